@@ -1,0 +1,45 @@
+import js from '@eslint/js';
+import { defineConfig } from 'eslint/config';
+import ts from 'typescript-eslint';
+
+/** What each folder of src may import, of the other folders and of the packages that belong to one folder. */
+const LAYERS = {
+  result: [],
+  numeric: [],
+  table: ['result'],
+  formula: ['result'],
+  models: ['numeric', 'formula', 'result'],
+  report: ['result'],
+  engine: ['models', 'numeric', 'table', 'formula', 'result'],
+  'engine/node': ['models', 'numeric', 'table', 'formula', 'result', 'node:'],
+  cli: ['engine', 'report', 'result', 'node:'],
+  editor: ['engine', 'report', 'result', 'vscode', 'node:'],
+  panel: ['report', 'result', 'chart.js', 'preact'],
+};
+const FOLDERS = Object.keys(LAYERS).filter((layer) => !layer.includes('/'));
+const PACKAGES = ['vscode', 'node:', 'chart.js', 'preact'];
+
+const layerRules = Object.entries(LAYERS).map(([layer, allowed]) => {
+  const barred = (names) => names.filter((name) => !allowed.includes(name) && !layer.startsWith(name)).join('|');
+  const regex = `^((\\.\\./)+(${barred(FOLDERS)})/|(${barred(PACKAGES)})(?!-))`;
+  const message = `src/${layer} may import only: ${allowed.join(', ') || 'itself'}. See docs/architecture.md.`;
+  return { files: [`src/${layer}/**`], rules: { 'no-restricted-imports': ['error', { patterns: [{ regex, message }] }] } };
+});
+
+export default defineConfig(
+  { ignores: ['dist', '.cache'] },
+  js.configs.recommended,
+  ts.configs.recommended,
+  { rules: { eqeqeq: 'error', 'no-eval': 'error', 'no-new-func': 'error' } },
+  {
+    files: ['{src,scripts,bench}/**/*.{ts,tsx}'],
+    rules: { '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }] },
+  },
+  {
+    files: ['src/**/*.{ts,tsx}'],
+    extends: [ts.configs.recommendedTypeChecked],
+    languageOptions: { parserOptions: { projectService: true } },
+    rules: { '@typescript-eslint/no-non-null-assertion': 'error' },
+  },
+  layerRules,
+);

@@ -1,0 +1,20 @@
+import type { FitTasks } from '../fit-tasks';
+
+/** The functions that a worker can run. Each takes one value that can be cloned, and returns one. */
+export type Tasks = FitTasks;
+
+export type TaskName = keyof Tasks;
+export type TaskInput<N extends TaskName> = Parameters<Tasks[N]>[0];
+export type TaskOutput<N extends TaskName> = ReturnType<Tasks[N]>;
+
+export interface TaskControl {
+  signal?: AbortSignal;
+  onProgress?: (done: number) => void;
+}
+
+export interface Call {
+  name: TaskName;
+  input: unknown;
+}
+
+export type Reply = { done: number } | { output: unknown } | { error: Error };

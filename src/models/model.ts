@@ -1,0 +1,58 @@
+import type { Keep, Summary } from '../numeric/summary';
+import type { Declaration, Hint } from '../result/declaration';
+import type { Parameter, Plot, Step, View } from '../result/plot';
+import type { ColumnInfo } from '../result/reading';
+import type { Columns, TypedSummary } from '../result/request';
+import type { Comparison, Fit, Note, Refusal } from '../result/result';
+
+/**
+ * An estimator. Its functions are pure and may run in any thread. Options arrive validated against the
+ * declaration, with their defaults, and every summary has at least one row.
+ */
+export interface Model<O extends Options = Options> extends Declaration {
+  /** What `fit` needs of the data. Plots always get at least a sample. */
+  needs: Keep;
+  comoments?: boolean;
+
+  /** Whether a table looks made for this model, which puts it first in the quick pick. */
+  suits(columns: ColumnInfo[]): boolean;
+  /** Amends the chosen columns where options decide them. A key that is not a declared role is read as one. */
+  columns?(chosen: Columns, options: O, names: string[]): Columns | Refusal;
+  /** The summary that options give in place of data, if they do. */
+  typed?(options: O): TypedSummary | Refusal | undefined;
+
+  /** Fits one group. A value that is not finite is left out of the result, so say why in a note. */
+  fit(summary: Summary, options: O, onProgress?: (done: number) => void): Fit | Ranking | Refusal;
+  compare?(first: Summary, other: Summary, options: O): Omit<Comparison, 'group'>;
+
+  plots(fitted: FittedGroup<O>, view: View): Plot[];
+  /** Plots of all groups together, when there are several. */
+  groupPlots?(groups: FittedGroup<O>[]): Plot[];
+  /** The model's formulas with the user's numbers in them. */
+  working(fitted: FittedGroup<O>): Step[];
+  /** The parameters that the observations depend on, for the drawing of the model's network. */
+  network?(options: O): Parameter[];
+  /** Suggestions for options, by name. It is also asked while required ones are missing. */
+  hints?(summary: Summary, options: Partial<O>): Record<string, Hint>;
+  /** The options that make this posterior the next prior. */
+  nextPrior?(fitted: FittedGroup<O>): Partial<O> | undefined;
+}
+
+export interface Options {
+  level: number;
+}
+
+/** Several fits of one group, best first. */
+export interface Ranking {
+  fits: Fit[];
+  notes: Note[];
+}
+
+export interface FittedGroup<O extends Options = Options> {
+  summary: Summary;
+  options: O;
+  /** The fit to show. It has estimates, and has lost its values that were not finite. */
+  fit: Fit;
+  /** All fits of this group: more than one in a ranking. */
+  ranking: Fit[];
+}

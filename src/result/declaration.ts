@@ -1,0 +1,90 @@
+/** What a model takes and gives. The quick pick, the panel's form, CLI flags and validation all come from it. */
+export interface Declaration {
+  id: string;
+  title: string;
+  /** One sentence for the quick pick and the CLI's help. */
+  description: string;
+  intervals: 'confidence' | 'credible';
+  /** Besides `by`, which every model takes. */
+  roles: Role[];
+  /** Besides `level`, which every model takes. */
+  options: Option[];
+  /** Labels for estimates, statistics, matrices and families, by name. An unlisted name is its own label. */
+  quantities: Record<string, Quantity>;
+  /** Estimates are named by the user, so `quantities` does not apply to them. */
+  ownNames?: boolean;
+}
+
+export interface Role {
+  name: string;
+  label: string;
+  /** What happens when no column is given or can be inferred; the default is to ask for one. */
+  absent?: 'allowed' | 'row-number';
+  many?: boolean;
+  accepts?: Accepts;
+}
+
+/** A demand on every value of a column, checked as it is read. */
+export type Accepts = 'count' | 'positive' | 'binary';
+
+export interface Quantity {
+  label: string;
+  /** The power of the data's unit that it carries: 1 for a mean, 2 for a variance. */
+  unitPower?: 1 | 2 | -1;
+  /** `log-probability` is also shown as a probability. */
+  format?: 'probability' | 'log-probability';
+  /** A statistic that is shown with the estimates, not folded away. */
+  headline?: boolean;
+}
+
+export type Option = NumberOption | ChoiceOption | FormulaOption | RangeOption | NamedOption;
+
+interface Described {
+  name: string;
+  label: string;
+  /** One sentence, for a tooltip and the CLI's help. */
+  help: string;
+  /** A required option is never filled in silently. */
+  required?: boolean;
+  /** Folded away in the panel until it is wanted. */
+  advanced?: boolean;
+}
+
+export interface NumberOption extends Described {
+  kind: 'number';
+  default?: number;
+  above?: number;
+  atLeast?: number;
+  below?: number;
+  whole?: boolean;
+}
+
+export interface ChoiceOption extends Described {
+  kind: 'choice';
+  choices: { value: string; label: string; detail?: string }[];
+  /** What leaving it out means, as the panel's first entry. */
+  unset: string;
+}
+
+export interface FormulaOption extends Described {
+  kind: 'formula';
+}
+
+export interface RangeOption extends Described {
+  kind: 'range';
+}
+
+/** An object from the user's names to values, typed as `a = 1; b = 2` or `a = 0..1`. */
+export interface NamedOption extends Described {
+  kind: 'numbers' | 'ranges' | 'formulas';
+  example: string;
+}
+
+/** A validated range. A request gives an open end as null. */
+export type Range = [low: number, high: number];
+
+/** What the data suggests for an option: a value that the panel can offer, and the span of its slider. */
+export interface Hint {
+  offer?: number | string;
+  slider?: { min: number; max: number; log?: boolean };
+}

@@ -1,0 +1,107 @@
+/** A plot is a list of marks on two axes. It holds what is drawn, never the whole data, and no NaN. */
+export interface Plot {
+  /** Stays the same while options change, so that the panel redraws in place. */
+  id: string;
+  title: string;
+  /** One sentence under the plot, such as that it shows a sample. */
+  caption?: string;
+  /** Two half plots share a row where there is room; a strip is a low plot, as for residuals. */
+  size: 'full' | 'half' | 'strip';
+  x: Axis;
+  y: Axis;
+  /** Drawn in order. Those with a label appear in the legend. */
+  marks: Mark[];
+  /** The settings of the view that change this plot, which the panel offers beside it. */
+  controls?: (keyof View)[];
+}
+
+export interface Axis {
+  title: string;
+  log?: boolean;
+  /** Fitted to the marks when absent. */
+  domain?: [low: number, high: number];
+  /** Names for the positions 0, 1, 2 and so on. */
+  categories?: string[];
+}
+
+export type Mark = Line | Band | Bars | Points | Rule | Region;
+
+interface Styled {
+  label?: string;
+  /** `data` is neutral; each number has its own colour and dash, and 0, the default, is the answer's. */
+  tone?: 'data' | number;
+}
+
+export interface Line extends Styled {
+  type: 'line';
+  x: number[];
+  y: number[];
+}
+
+export interface Band extends Styled {
+  type: 'band';
+  x: number[];
+  low: number[];
+  high: number[];
+}
+
+/** A histogram of the summary's first column: bar i covers edges[i] ≤ value < edges[i + 1]. */
+export interface Bars extends Styled {
+  type: 'bars';
+  edges: number[];
+  heights: number[];
+}
+
+export interface Points extends Styled {
+  type: 'points';
+  x: number[];
+  y: number[];
+  /** The ends of vertical error bars. */
+  low?: number[];
+  high?: number[];
+  /** Each point's line in the source. */
+  lines?: number[];
+  /** A cross marks an estimate rather than an observation. */
+  shape?: 'cross';
+}
+
+/** A line across the plot at one value of an axis. */
+export interface Rule extends Styled {
+  type: 'rule';
+  axis: 'x' | 'y';
+  at: number;
+}
+
+/** Filled contours of a surface that runs from 0 to 1, on a square grid that spans both axes' domains. */
+export interface Region {
+  type: 'region';
+  /** The title of the colour scale. */
+  label: string;
+  /** Row by row from the bottom left; the first and last nodes lie on the domain's ends. */
+  values: number[];
+}
+
+/** Choices that change the plots and not the estimates. */
+export interface View {
+  /** The index in `Result.fits` of the group or family that is drawn. */
+  shown?: number;
+  bins?: number;
+  /** Absent leaves it to the skew of the data. */
+  logAxis?: boolean;
+  /** The two estimates whose likelihood contours are drawn. */
+  pair?: [string, string];
+}
+
+/** One line of shown working. */
+export interface Step {
+  /** Plain text. */
+  title: string;
+  /** TeX mathematics, as KaTeX reads it, short enough for a narrow panel. */
+  tex: string;
+}
+
+/** A node of a model's network that the observations depend on. */
+export interface Parameter {
+  symbol: string;
+  known: boolean;
+}

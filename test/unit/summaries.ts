@@ -1,0 +1,11 @@
+import { momentsOf } from '../../src/numeric/moments';
+
+/** A summary of arrays by role, for calling a model without the engine. Row i is on line i + 1. */
+export function summaryOf(arrays) {
+  const series = Object.entries(arrays).map(([role, numbers]) => {
+    const values = Float64Array.from(numbers);
+    return { role, name: role, values, ...momentsOf(values) };
+  });
+  const { n } = series[0];
+  return { n, series, lines: Uint32Array.from({ length: n }, (_, row) => row + 1) };
+}
