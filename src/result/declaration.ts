@@ -35,6 +35,8 @@ export interface Quantity {
   format?: 'probability' | 'log-probability';
   /** A statistic that is shown with the estimates, not folded away. */
   headline?: boolean;
+  /** A statistic that is another form of an estimate, and is shown on its row and rounded like it. */
+  beside?: { estimate: string; as: string };
 }
 
 export type Option = NumberOption | ChoiceOption | FormulaOption | RangeOption | NamedOption;

@@ -1,0 +1,43 @@
+import type { Model } from '../model';
+import { compareMeans } from './compare';
+import { fitGaussian, type GaussianOptions } from './fit';
+import { gaussianGroupPlots, gaussianPlots } from './plots';
+import { gaussianWorking } from './working';
+
+export const gaussian: Model<GaussianOptions> = {
+  id: 'gaussian',
+  title: 'Gaussian',
+  description: 'Mean and variance by maximum likelihood; compares groups',
+  intervals: 'confidence',
+  roles: [{ name: 'x', label: 'Column' }],
+  options: [
+    { name: 'knownMean', label: 'Known mean', help: 'The true mean, if it is known.', kind: 'number', advanced: true },
+    {
+      name: 'knownVariance',
+      label: 'Known variance',
+      help: 'The true variance, if it is known.',
+      kind: 'number',
+      above: 0,
+      advanced: true,
+    },
+  ],
+  quantities: {
+    mean: { label: 'Mean', unitPower: 1 },
+    variance: { label: 'Variance', unitPower: 2 },
+    sd: { label: 'SD', unitPower: 1 },
+    sampleVariance: { label: 'Variance, n − 1 form', unitPower: 2, beside: { estimate: 'variance', as: 'n − 1 form' } },
+    sampleSd: { label: 'SD, n − 1 form', unitPower: 1, beside: { estimate: 'sd', as: 'n − 1 form' } },
+    logLikelihood: { label: 'Log-likelihood' },
+  },
+  needs: 'moments',
+  suits: (columns) => columns.some(({ numeric }) => numeric),
+  fit: fitGaussian,
+  compare: compareMeans,
+  plots: gaussianPlots,
+  groupPlots: gaussianGroupPlots,
+  working: gaussianWorking,
+  network: ({ knownMean, knownVariance }) => [
+    { symbol: 'M', known: knownMean !== undefined },
+    { symbol: 'V', known: knownVariance !== undefined },
+  ],
+};

@@ -1,0 +1,80 @@
+import { centralRange, inverseGammaLaw, normalLaw, studentLaw, type Law } from '../../numeric/laws';
+import { seriesOf } from '../../numeric/summary';
+import type { Range } from '../../result/declaration';
+import type { Line, Plot, View } from '../../result/plot';
+import type { FittedGroup } from '../model';
+import { contourPlot } from '../plots/contours';
+import { axisOf, spaced, traced } from '../plots/curve';
+import { estimatesPlot, MOST_GROUPS_OVERLAID } from '../plots/groups';
+import { histogramPlot } from '../plots/histogram';
+import { qqPlot } from '../plots/qq';
+import { runOrderPlot } from '../plots/run-order';
+import { gaussianLogLikelihood, squaresAbout, type GaussianOptions } from './fit';
+
+type Group = FittedGroup<GaussianOptions>;
+
+export function gaussianPlots(group: Group, view: View): Plot[] {
+  const { summary } = group;
+  const { law, m, v } = fittedLaw(group);
+  const hasValues = summary.lines.length > 0;
+  if (v === 0) return hasValues ? [histogramPlot(summary, view, 'Histogram')] : [];
+
+  const x = seriesOf(summary, 'x');
+  const contours = contourPlot({
+    title: 'Likelihood L(m, v)',
+    ...meanVarianceWindow({ n: x.n, mean: x.mean, variance: squaresAbout(x, x.mean) / x.n || v }, m, v),
+    logHeight: (mean, variance) => gaussianLogLikelihood(x, mean, variance),
+  });
+  if (!hasValues) return [contours];
+  const overlay = { label: 'Fitted Gaussian', density: law.density, range: centralRange(law, 0.99) };
+  return [
+    histogramPlot(summary, view, 'Histogram and fitted density', [overlay]),
+    contours,
+    qqPlot(summary, law.quantile, 'Gaussian'),
+    runOrderPlot(summary, view, m),
+  ];
+}
+
+export function gaussianGroupPlots(groups: Group[]): Plot[] {
+  const x = seriesOf(groups[0].summary, 'x');
+  const spread = groups.filter((group) => fittedLaw(group).v > 0);
+  const drawn = spread.slice(0, MOST_GROUPS_OVERLAID);
+  const marks = drawn.map((group, tone): Line => {
+    const { law } = fittedLaw(group);
+    return { type: 'line', label: group.fit.group, tone, ...traced(law.density, spaced(centralRange(law, 0.9995))) };
+  });
+  const caption = drawn.length < spread.length ? `Shows the first ${drawn.length} groups.` : undefined;
+  const title = 'Fitted densities by group';
+  const densities: Plot = {
+    id: 'densities',
+    title,
+    caption,
+    size: 'half',
+    x: axisOf(x),
+    y: { title: 'Density' },
+    marks,
+  };
+  const name = groups[0].options.knownMean === undefined ? 'mean' : 'variance';
+  return [estimatesPlot(groups, name), ...(drawn.length > 0 ? [densities] : [])];
+}
+
+/** Axes for (m, v) that hold the outermost contour around a peak of weight n, and a marked point. */
+export function meanVarianceWindow(
+  { n, mean, variance }: { n: number; mean: number; variance: number },
+  m: number,
+  v: number,
+): Record<'x' | 'y', { title: string; domain: Range; best: number }> {
+  const [mLow, mHigh] = centralRange(studentLaw(mean, Math.sqrt(variance / n), n + 1), 0.99);
+  const [vLow, vHigh] = centralRange(inverseGammaLaw(n / 2 + 1, ((n + 2) * variance) / 2), 0.996);
+  const margin = (mHigh - mLow) / 20;
+  return {
+    x: { title: 'Mean m', domain: [Math.min(mLow, m - margin), Math.max(mHigh, m + margin)], best: m },
+    y: { title: 'Variance v', domain: [Math.min(vLow, v), Math.max(vHigh, v)], best: v },
+  };
+}
+
+function fittedLaw({ fit, options }: Group): { law: Law; m: number; v: number } {
+  const m = options.knownMean ?? fit.estimates.mean.value;
+  const v = options.knownVariance ?? fit.estimates.variance.value;
+  return { law: normalLaw(m, Math.sqrt(v)), m, v };
+}

@@ -1,0 +1,43 @@
+import { seriesOf } from '../../numeric/summary';
+import type { Step } from '../../result/plot';
+import type { FittedGroup } from '../model';
+import { tex } from '../tex';
+import { squaresAbout, type GaussianOptions } from './fit';
+
+export function gaussianWorking({ summary, options, fit }: FittedGroup<GaussianOptions>): Step[] {
+  const x = seriesOf(summary, 'x');
+  const { n } = x;
+  const { knownMean, knownVariance } = options;
+  const squares = squaresAbout(x, knownMean ?? x.mean);
+  const centre = knownMean === undefined ? tex`\bar x` : 'm_0';
+  const steps: Step[] = [
+    { title: 'Likelihood', tex: tex`L(m, v) = (2\pi v)^{-n/2} \exp\Bigl(-\frac{1}{2v}\sum_i (x_i - m)^2\Bigr)` },
+  ];
+  if (knownMean === undefined) {
+    steps.push({
+      title: 'Mean',
+      tex: tex`\hat m = \bar x = \frac{1}{n}\sum_i x_i = \frac{${x.sum}}{${n}} = ${x.mean}`,
+    });
+  }
+  if (knownVariance === undefined) {
+    const formula = tex`\hat v = \frac{1}{n}\sum_i (x_i - ${centre})^2 = \frac{${squares}}{${n}} = ${squares / n}`;
+    steps.push({ title: 'Variance', tex: formula });
+  }
+  if (n > 1) {
+    const formula = tex`s^2 = \frac{\sum_i (x_i - \bar x)^2}{n - 1} = \frac{${x.squares}}{${n - 1}} = ${x.squares / (n - 1)}`;
+    steps.push({ title: 'Variance, n − 1 form', tex: formula });
+  }
+  const { se, interval } = fit.estimates.mean ?? {};
+  if (se !== undefined && interval?.high !== undefined) {
+    const [symbol, pivot] = knownVariance === undefined ? ['s^2', `t_{${n - 1}}`] : ['v', 'z'];
+    const variance = knownVariance ?? x.squares / (n - 1);
+    steps.push(
+      { title: 'Error of the mean', tex: tex`\mathrm{se} = \sqrt{${symbol}/n} = \sqrt{${variance}/${n}} = ${se}` },
+      {
+        title: 'Interval for the mean',
+        tex: tex`\bar x \pm ${pivot}\,\mathrm{se} = ${x.mean} \pm ${(interval.high - x.mean) / se} \cdot ${se}`,
+      },
+    );
+  }
+  return steps;
+}

@@ -1,0 +1,8 @@
+import { centralRange, type Law } from '../numeric/laws';
+import type { Interval } from '../result/result';
+
+/** The equal-tailed interval of a posterior, or of a confidence distribution. */
+export function centralInterval(law: Law, level: number, method: string): Required<Interval> {
+  const [low, high] = centralRange(law, level);
+  return { low, high, level, method };
+}

@@ -1,0 +1,30 @@
+import type { Plot } from '../../result/plot';
+import type { FittedGroup } from '../model';
+
+/** More curves than this cannot be told apart. */
+export const MOST_GROUPS_OVERLAID = 6;
+const MOST_GROUPS_LISTED = 60;
+
+/** One estimate of each group, with its interval as an error bar. */
+export function estimatesPlot(groups: FittedGroup[], name: string): Plot {
+  const drawn = groups.slice(0, MOST_GROUPS_LISTED);
+  const estimates = drawn.map(({ fit }) => fit.estimates[name]);
+  const percent = Number((100 * groups[0].options.level).toPrecision(6));
+  return {
+    id: 'groups',
+    title: `Each group's ${name}, ${percent}% interval`,
+    caption: drawn.length < groups.length ? `Shows the first ${drawn.length} of ${groups.length} groups.` : undefined,
+    size: 'half',
+    x: { title: 'Group', categories: drawn.map(({ fit }) => fit.group ?? '') },
+    y: { title: `${name[0].toUpperCase()}${name.slice(1)} of ${groups[0].summary.series[0].name}` },
+    marks: [
+      {
+        type: 'points',
+        x: drawn.map((_, position) => position),
+        y: estimates.map(({ value }) => value),
+        low: estimates.map(({ value, interval }) => interval?.low ?? value),
+        high: estimates.map(({ value, interval }) => interval?.high ?? value),
+      },
+    ],
+  };
+}

@@ -1,0 +1,32 @@
+import { isSampled, type Summary } from '../../numeric/summary';
+
+/** The most points that one scatter plot draws. */
+export const MOST_POINTS = 2000;
+
+/**
+ * The rows to draw, ascending: all of them, or else one from each of `most` equal stretches, together with the
+ * rows of the smallest and the largest value, so that an outlier is never thinned away.
+ */
+export function thinnedRows(values: ArrayLike<number>, most: number = MOST_POINTS): number[] {
+  const n = values.length;
+  if (n <= most) return Array.from({ length: n }, (_, row) => row);
+  let lowest = 0;
+  let highest = 0;
+  for (let row = 1; row < n; row++) {
+    if (values[row] < values[lowest]) lowest = row;
+    if (values[row] > values[highest]) highest = row;
+  }
+  // The place within each stretch varies, so that periodic data does not alias.
+  const spread = Array.from({ length: most }, (_, i) => Math.floor(((i + ((i * Math.SQRT2) % 1)) * n) / most));
+  return [...new Set([...spread, lowest, highest])].sort((a, b) => a - b);
+}
+
+export function pick(values: ArrayLike<number>, rows: number[]): number[] {
+  return rows.map((row) => values[row]);
+}
+
+/** Says so when a plot shows only `shown` of the summary's rows; by default, those that it kept. */
+export function sampleCaption(summary: Summary, shown: number = summary.lines.length): string | undefined {
+  if (shown >= summary.n && !isSampled(summary)) return undefined;
+  return `Shows a sample of ${shown.toLocaleString('en-US')} of the ${summary.n.toLocaleString('en-US')} rows.`;
+}
