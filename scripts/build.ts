@@ -1,7 +1,7 @@
 import { build } from 'esbuild';
 
 void build({
-  entryPoints: { api: 'src/api.ts', worker: 'src/engine/node/worker.ts' },
+  entryPoints: { api: 'src/api.ts', cli: 'src/cli/main.ts', worker: 'src/engine/node/worker.ts' },
   outdir: 'dist',
   bundle: true,
   platform: 'node',

@@ -40,6 +40,8 @@ export interface Model<O extends Options = Options> extends Declaration {
 
 export interface Options {
   level: number;
+  /** Declared by Bayesian models: use only this many observations. The engine cuts the summary. */
+  first?: number;
 }
 
 /** Several fits of one group, best first. */

@@ -1,3 +1,5 @@
+import { quickselect } from 'd3-array';
+
 const sortedCopies = new WeakMap<Float64Array, Float64Array>();
 
 /** The values in ascending order, sorted once however often they are asked for. Never write to the result. */
@@ -12,6 +14,33 @@ export function quantileOfSorted(ascending: ArrayLike<number>, p: number): numbe
   const rank = (ascending.length - 1) * p;
   const below = Math.floor(rank);
   return ascending[below] + (rank - below) * (ascending[Math.ceil(rank)] - ascending[below]);
+}
+
+/** A copy in which the given ranks, from 0, hold the values that a full sort would put there. It takes linear time. */
+export function sortedAt(values: Float64Array, ranks: number[]): Float64Array {
+  const copy = values.slice();
+  const place = (wanted: number[], left: number, right: number): void => {
+    if (wanted.length === 0) return;
+    const middle = wanted.length >> 1;
+    quickselect(copy, wanted[middle], left, right, (a, b) => a - b);
+    place(wanted.slice(0, middle), left, wanted[middle] - 1);
+    place(wanted.slice(middle + 1), wanted[middle] + 1, right);
+  };
+  place(
+    [...new Set(ranks)].sort((a, b) => a - b),
+    0,
+    copy.length - 1,
+  );
+  return copy;
+}
+
+/** The two ranks that `quantileOfSorted` reads. */
+export function ranksAround(n: number, p: number): number[] {
+  return [Math.floor((n - 1) * p), Math.ceil((n - 1) * p)];
+}
+
+export function median(values: Float64Array): number {
+  return quantileOfSorted(sortedAt(values, ranksAround(values.length, 0.5)), 0.5);
 }
 
 /** Quantiles from a few thousand of the values at most: good enough to lay out a plot, at any size. */

@@ -40,9 +40,17 @@ export function isSampled(summary: Summary): boolean {
 
 /** The summary of those kept rows whose index passes a test. */
 export function filterRows(summary: Summary, passes: (row: number) => boolean): Summary {
-  const lines = summary.lines.filter((_, row) => passes(row));
+  return narrowed(summary, (column) => column.filter((_, row) => passes(row)) as typeof column);
+}
+
+export function firstRows(summary: Summary, count: number): Summary {
+  return narrowed(summary, (column) => column.subarray(0, count) as typeof column);
+}
+
+function narrowed(summary: Summary, narrow: <C extends Float64Array | Uint32Array>(column: C) => C): Summary {
+  const lines = narrow(summary.lines);
   const series = summary.series.map((whole): Series => {
-    const values = whole.values.filter((_, row) => passes(row));
+    const values = narrow(whole.values);
     return { ...whole, ...momentsOf(values), values };
   });
   return { group: summary.group, n: lines.length, series, lines };

@@ -1,3 +1,5 @@
+import type { TypedSummary } from './request';
+
 /** What a model takes and gives. The quick pick, the panel's form, CLI flags and validation all come from it. */
 export interface Declaration {
   id: string;
@@ -13,10 +15,14 @@ export interface Declaration {
   quantities: Record<string, Quantity>;
   /** Estimates are named by the user, so `quantities` does not apply to them. */
   ownNames?: boolean;
+  /** The statistics that can be typed in place of data, if the model needs nothing else. */
+  takesSummary?: (keyof TypedSummary)[];
 }
 
 export interface Role {
   name: string;
+  /** Another name that a request may use. */
+  alias?: string;
   label: string;
   /** What happens when no column is given or can be inferred; the default is to ask for one. */
   absent?: 'allowed' | 'row-number';
@@ -89,4 +95,21 @@ export type Range = [low: number, high: number];
 export interface Hint {
   offer?: number | string;
   slider?: { min: number; max: number; log?: boolean };
+}
+
+export const LEVEL: NumberOption = {
+  name: 'level',
+  label: 'Level',
+  help: 'The probability that each interval covers.',
+  kind: 'number',
+  default: 0.95,
+  above: 0,
+  below: 1,
+};
+
+export const BY: Role = { name: 'by', label: 'Group by', absent: 'allowed' };
+
+/** The role whose column is being explained: `y` where there is one, else the first. */
+export function mainRole({ roles }: Declaration): Role {
+  return roles.find(({ name }) => name === 'y') ?? roles[0];
 }

@@ -1,4 +1,5 @@
 import type { Model } from '../model';
+import { hasNumbers } from '../suits';
 import { compareMeans } from './compare';
 import { fitGaussian, type GaussianOptions } from './fit';
 import { gaussianGroupPlots, gaussianPlots } from './plots';
@@ -29,8 +30,9 @@ export const gaussian: Model<GaussianOptions> = {
     sampleSd: { label: 'SD, n − 1 form', unitPower: 1, beside: { estimate: 'sd', as: 'n − 1 form' } },
     logLikelihood: { label: 'Log-likelihood' },
   },
+  takesSummary: ['n', 'mean', 'sd'],
   needs: 'moments',
-  suits: (columns) => columns.some(({ numeric }) => numeric),
+  suits: hasNumbers,
   fit: fitGaussian,
   compare: compareMeans,
   plots: gaussianPlots,

@@ -63,8 +63,9 @@ export function meanVarianceWindow(
   { n, mean, variance }: { n: number; mean: number; variance: number },
   m: number,
   v: number,
+  meanWeight: number = n,
 ): Record<'x' | 'y', { title: string; domain: Range; best: number }> {
-  const [mLow, mHigh] = centralRange(studentLaw(mean, Math.sqrt(variance / n), n + 1), 0.99);
+  const [mLow, mHigh] = centralRange(studentLaw(mean, Math.sqrt(variance / meanWeight), n + 1), 0.99);
   const [vLow, vHigh] = centralRange(inverseGammaLaw(n / 2 + 1, ((n + 2) * variance) / 2), 0.996);
   const margin = (mHigh - mLow) / 20;
   return {

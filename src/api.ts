@@ -1,0 +1,10 @@
+import { Engine } from './engine/engine';
+import type { Control, Request } from './result/request';
+import type { Result } from './result/result';
+
+const engine = new Engine();
+
+/** Bad data and bad options give a refusal, never an exception. Cancelling rejects with the signal's reason. */
+export function estimate(request: Request, control?: Control): Promise<Result> {
+  return engine.estimate(request, control);
+}

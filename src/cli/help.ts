@@ -1,0 +1,31 @@
+import { flagsOf } from '../report/flags';
+import { FORMATS } from '../report/formats';
+import type { Declaration } from '../result/declaration';
+
+const WIDTH = 100;
+
+export function generalHelp(models: Declaration[]): string {
+  return `Usage: stima MODEL [FILE] [flags]
+
+Estimates parameters from a table, a list of numbers or a log. No file means standard input.
+
+Models:
+${twoColumns(models.map(({ id, description }) => [id, description]))}
+
+"stima MODEL --help" lists a model's flags. Exit status: 0 fitted, 1 refused, 2 bad usage.
+`;
+}
+
+export function modelHelp(model: Declaration): string {
+  const flags = flagsOf(model).map(({ flag, takes = '', help }) => [`--${flag} ${takes}`, help]);
+  const output = ['--output FORMAT', `One of ${Object.keys(FORMATS).join(', ')}. Default text.`];
+  return `Usage: stima ${model.id} [FILE] [flags]\n\n${model.description}.\n\n${twoColumns([...flags, output])}\n`;
+}
+
+function twoColumns(rows: string[][]): string {
+  const indent = Math.max(...rows.map(([left]) => left.length)) + 4;
+  const line = new RegExp(`\\S.{0,${WIDTH - indent - 1}}(?=\\s|$)`, 'g');
+  return rows
+    .map(([left, right]) => `  ${left}`.padEnd(indent) + right.match(line)?.join(`\n${' '.repeat(indent)}`))
+    .join('\n');
+}

@@ -1,0 +1,29 @@
+import { gaussian } from '../models/gaussian';
+import type { Summary } from '../numeric/summary';
+import type { Analysis, Sample } from '../result/analysis';
+import { compared } from './fit';
+import { summaryOfTyped } from './typed';
+
+export function sampleOf({ group, n, series: [{ name, unit, mean, squares }] }: Summary): Sample {
+  return {
+    label: group === undefined ? name : `${name} · ${group}`,
+    n,
+    mean,
+    sd: Math.sqrt(squares / (n - 1)) || 0,
+    unit,
+  };
+}
+
+/** The difference and ratio of a sample's mean to the pinned sample's, in the former's unit. */
+export function versusBaseline(sample: Sample, baseline: Sample, level: number): Analysis['versus'] {
+  const factor = sample.unit === baseline.unit ? 1 : undefined;
+  if (factor === undefined) {
+    const [here, there] = [sample, baseline].map(({ unit }) => unit ?? 'no stated unit');
+    return {
+      code: 'unlike-units',
+      message: `This sample is in ${here} and the baseline in ${there}, so they are not compared.`,
+    };
+  }
+  const converted = { n: baseline.n, mean: baseline.mean * factor, sd: (baseline.sd ?? 0) * factor };
+  return compared(gaussian, summaryOfTyped(converted), summaryOfTyped(sample), { level });
+}

@@ -1,0 +1,66 @@
+import { meanEstimate } from '../models/gaussian/fit';
+import type { FittedGroup, Model, Options } from '../models/model';
+import { binned } from '../numeric/bins';
+import { median } from '../numeric/quantile';
+import { isSampled, type Summary } from '../numeric/summary';
+import type { Drawing, Glance } from '../result/analysis';
+import { LEVEL, type Range } from '../result/declaration';
+import type { View } from '../result/plot';
+import type { Fit } from '../result/result';
+import { observed } from './fit';
+
+const MOST_LINES_REVEALED = 1000;
+
+/** The plots and the working of the fit that the view asks for, or else of the first that has estimates. */
+export function draw(model: Model, groups: Summary[], options: Options, fits: Fit[], view: View): Drawing {
+  const rankings = new Map<string | undefined, Fit[]>(groups.map(({ group }) => [group, []]));
+  for (const fit of fits.filter(hasEstimates)) rankings.get(fit.group)?.push(fit);
+  const fitted = groups.flatMap((summary): FittedGroup[] => {
+    const ranking = rankings.get(summary.group) ?? [];
+    return ranking.length > 0 ? [{ summary: observed(summary, options), options, fit: ranking[0], ranking }] : [];
+  });
+
+  const wanted = view.shown ?? 0;
+  const shown = wanted in fits && hasEstimates(fits[wanted]) ? wanted : Math.max(fits.findIndex(hasEstimates), 0);
+  const best = fitted.find(({ fit }) => fit.group === fits[shown].group);
+  if (!best) return { shown, plots: [], working: [] };
+  const group = { ...best, fit: fits[shown] };
+  const suffix = group.fit.group === undefined ? '' : ` · ${group.fit.group}`;
+  return {
+    shown,
+    plots: [
+      ...((fitted.length > 1 && model.groupPlots?.(fitted)) || []),
+      ...model.plots(group, view).map((plot) => ({ ...plot, title: plot.title + suffix })),
+    ],
+    working: model.working(group),
+    network: model.network?.(options),
+    nextPrior: model.nextPrior?.(group),
+  };
+}
+
+export function glanceAt(summary: Summary, missing: number): Glance {
+  const [series] = summary.series;
+  const { name, unit, n, squares, min, max, values } = series;
+  const { value, se } = meanEstimate(series, { level: LEVEL.default ?? 0 });
+  return {
+    ...{ name, unit, n, missing, min, max },
+    mean: { value, se },
+    sd: n > 1 ? Math.sqrt(squares / (n - 1)) : undefined,
+    median: median(values),
+    bars: binned(series).heights,
+    sampled: isSampled(summary),
+  };
+}
+
+/** The first source lines behind a bar of the histogram. */
+export function linesBetween({ series: [{ values }], lines }: Summary, [low, high]: Range): number[] {
+  const found: number[] = [];
+  for (let row = 0; row < values.length && found.length < MOST_LINES_REVEALED; row++) {
+    if (values[row] >= low && values[row] < high) found.push(lines[row]);
+  }
+  return found;
+}
+
+function hasEstimates({ estimates }: Fit): boolean {
+  return Object.keys(estimates).length > 0;
+}

@@ -1,0 +1,36 @@
+import type { Estimate, Fit } from '../result/result';
+
+/** The fit without its numbers that JSON cannot carry. */
+export function finiteFit(fit: Fit): Fit {
+  const estimates = keep(fit.estimates, ({ value }) => Number.isFinite(value));
+  const lost = Object.keys(fit.estimates).filter((name) => !Object.hasOwn(estimates, name));
+  const message = `No finite value was found for ${lost.join(', ')}.`;
+  const needsNote =
+    lost.some((name) => Number.isNaN(fit.estimates[name].value)) || (lost.length > 0 && fit.notes.length === 0);
+  return withoutUndefined({
+    ...fit,
+    estimates: Object.fromEntries(
+      Object.entries(estimates).map(([name, estimate]) => [name, finiteEstimate(estimate)]),
+    ),
+    statistics: keep(fit.statistics, Number.isFinite),
+    matrices: fit.matrices && keep(fit.matrices, (matrix) => matrix.flat().every(Number.isFinite)),
+    notes: needsNote ? [...fit.notes, { code: 'not-finite', message, warning: true }] : fit.notes,
+  });
+}
+
+export function finiteEstimate({ value, se, interval }: Estimate): Estimate {
+  const finite = (n: number | undefined): number | undefined => (Number.isFinite(n) ? n : undefined);
+  return withoutUndefined({
+    value: value + 0, // Adding zero turns −0, which JSON cannot carry either, into 0.
+    se: finite(se),
+    interval: interval && withoutUndefined({ ...interval, low: finite(interval.low), high: finite(interval.high) }),
+  });
+}
+
+function withoutUndefined<T extends object>(object: T): T {
+  return keep(object as Record<string, unknown>, (value) => value !== undefined) as T;
+}
+
+function keep<T>(record: Record<string, T>, passes: (value: T) => boolean): Record<string, T> {
+  return Object.fromEntries(Object.entries(record).filter(([, value]) => passes(value)));
+}

@@ -1,0 +1,82 @@
+import type { Model, Options, Ranking } from '../models/model';
+import { firstRows, isSampled, type Summary } from '../numeric/summary';
+import { isRefusal, refuse, type Comparison, type Fitted, type Refusal } from '../result/result';
+import { finiteEstimate, finiteFit } from './finite';
+
+export type Fits = Pick<Fitted, 'fits' | 'comparisons' | 'notes'>;
+
+/** Fits each group. One that cannot be fitted gets a note and no estimates; only when all fail is it a refusal. */
+export function fitGroups(
+  model: Model,
+  whole: Summary[],
+  options: Options,
+  onProgress?: (done: number) => void,
+): Fits | Refusal {
+  const groups = whole.map((summary) => observed(summary, options));
+  const outcomes = groups.map((summary, i) =>
+    fitGroup(model, summary, options, (done) => onProgress?.((i + done) / groups.length)),
+  );
+  if (outcomes.every(isRefusal)) return outcomes[0];
+
+  const rankings = outcomes.map((outcome, i): Ranking => {
+    const { group, n } = groups[i];
+    const { fits, notes }: Ranking = isRefusal(outcome)
+      ? { fits: [{ n, estimates: {}, statistics: {}, notes: [{ ...outcome.reason, warning: true }] }], notes: [] }
+      : outcome;
+    return {
+      fits: fits.map((fit) => finiteFit({ group, ...fit })),
+      notes: notes.map((note) => (group === undefined ? note : { ...note, message: `${group}: ${note.message}` })),
+    };
+  });
+  const [first, ...others] = groups.filter((_, i) => !isRefusal(outcomes[i]));
+  const comparisons = others.flatMap((other) => {
+    const comparison = compared(model, first, other, options);
+    return comparison ? [{ group: other.group ?? '', ...comparison }] : [];
+  });
+  return {
+    fits: rankings.flatMap(({ fits }) => fits),
+    ...(comparisons.length > 0 && { comparisons }),
+    notes: rankings.flatMap(({ notes }) => notes),
+  };
+}
+
+export function compared(
+  model: Model,
+  first: Summary,
+  other: Summary,
+  options: Options,
+): Omit<Comparison, 'group'> | undefined {
+  const { difference, ratio } = model.compare?.(first, other, options) ?? {};
+  if (!difference || !Number.isFinite(difference.value)) return undefined;
+  return {
+    difference: finiteEstimate(difference),
+    ...(ratio && Number.isFinite(ratio.value) && { ratio: finiteEstimate(ratio) }),
+  };
+}
+
+/** The observations that a stepped update has reached. */
+export function observed(summary: Summary, { first = Infinity }: Options): Summary {
+  return first < summary.n && !isSampled(summary) ? firstRows(summary, first) : summary;
+}
+
+function fitGroup(
+  model: Model,
+  summary: Summary,
+  options: Options,
+  onProgress: (done: number) => void,
+): Ranking | Refusal {
+  if ((options.first ?? Infinity) < summary.n) {
+    return refuse('cannot-step', 'Stepping through observations needs every value, and so at most a million of them.');
+  }
+  const extreme = summary.series.find(
+    ({ squares, min, max }) => !Number.isFinite(squares) || (min < max && squares < 1e-300),
+  );
+  if (extreme && model.needs === 'moments') {
+    return refuse(
+      'out-of-range',
+      `The variance of "${extreme.name}" is beyond double precision. Give it in another unit.`,
+    );
+  }
+  const outcome = model.fit(summary, options, onProgress);
+  return isRefusal(outcome) || 'fits' in outcome ? outcome : { fits: [outcome], notes: [] };
+}

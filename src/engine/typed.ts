@@ -1,0 +1,29 @@
+import type { Summary } from '../numeric/summary';
+import type { Declaration } from '../result/declaration';
+import type { TypedSummary } from '../result/request';
+import { refuse, type Refusal } from '../result/result';
+import type { Reduced } from './read/plan';
+
+/** A typed summary in place of a pass over data. */
+export function reduceTyped(model: Declaration, typed: TypedSummary): Reduced | Refusal {
+  const { n, mean, sd } = typed;
+  if (!model.takesSummary) return refuse('needs-values', `${model.title} needs the values themselves, not a summary.`);
+  const missing = model.takesSummary.filter((name) => typed[name] === undefined && !(name === 'sd' && n === 1));
+  if (missing.length > 0)
+    return refuse('missing-option', `Give the sample's ${new Intl.ListFormat('en').format(missing)}.`);
+  if (!Number.isInteger(n) || n < 1)
+    return refuse('bad-summary', "A summary's n must be a whole number of at least 1.");
+  if (!Number.isFinite(mean)) return refuse('bad-summary', "A summary's mean must be a number.");
+  if (sd !== undefined && !(Number.isFinite(sd) && sd >= 0)) {
+    return refuse('bad-summary', "A summary's sd must be a number of at least 0.");
+  }
+  if (model.roles[0].accepts === 'count' && mean < 0)
+    return refuse('bad-summary', 'The mean of counts cannot be negative.');
+  const reading = { layout: 'given' as const, used: [], skipped: 0, passedOver: [], preview: [] };
+  return { groups: [summaryOfTyped(typed)], reading, notes: [] };
+}
+
+export function summaryOfTyped({ n, mean, sd = 0 }: TypedSummary): Summary {
+  const moments = { n, mean, squares: (n - 1) * sd ** 2, sum: n * mean, min: mean, max: mean };
+  return { n, series: [{ role: 'x', name: 'x', values: new Float64Array(), ...moments }], lines: new Uint32Array() };
+}

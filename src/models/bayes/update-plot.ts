@@ -1,0 +1,82 @@
+import { centralRange, type Law } from '../../numeric/laws';
+import type { Range } from '../../result/declaration';
+import type { Mark, Plot } from '../../result/plot';
+import { spaced, traced } from '../plots/curve';
+
+/** What Bayes' rule does to one parameter. */
+export interface Update {
+  /** The parameter's name, for the axis. */
+  parameter: string;
+  /** A law, or for an improper prior the logarithm of its height. */
+  prior: Law | ((x: number) => number);
+  likelihood: Likelihood;
+  posterior: Law;
+  /** The values that the parameter can take. */
+  support?: Range;
+}
+
+export interface Likelihood {
+  logHeight: (x: number) => number;
+  peak: number;
+  /** Where most of it lies. */
+  range: Range;
+}
+
+/** Prior, likelihood and posterior on one axis, with the credible interval shaded. Proper densities are exact. */
+export function updatePlot(update: Update, level: number, title: string = 'Prior, likelihood and posterior'): Plot {
+  const { parameter, prior, likelihood, posterior } = update;
+  const bulk = centralRange(posterior, 0.98);
+  const priorBulk = 'density' in prior ? centralRange(prior, 0.9) : bulk;
+  const domain = window(update, bulk, priorBulk);
+  // Each curve gets its own dense stretch, so that a narrow one keeps its shape beside a wide one.
+  const positions = [domain, bulk, priorBulk, likelihood.range]
+    .flatMap((range) => spaced(range, 81))
+    .filter((x) => x >= domain[0] && x <= domain[1])
+    .sort((a, b) => a - b);
+
+  const height = Math.max(...traced(posterior.density, spaced(centralRange(posterior, 0.8), 41)).y);
+  const scaled = (logHeight: (x: number) => number, at: number, to: number) => {
+    const reference = logHeight(at);
+    return (x: number): number => to * Math.exp(logHeight(x) - reference);
+  };
+  const priorHeight = 'density' in prior ? prior.density : scaled(prior, posterior.quantile(0.5), height / 8);
+  const shaded = traced(posterior.density, spaced(centralRange(posterior, level), 81));
+  const priorGraph = traced(priorHeight, positions);
+  const priorTop = 'density' in prior ? Math.min(Math.max(...priorGraph.y), 2 * height) : 0;
+  const marks: Mark[] = [
+    { type: 'band', x: shaded.x, low: shaded.x.map(() => 0), high: shaded.y },
+    { type: 'line', label: 'density' in prior ? 'Prior' : 'Prior (improper, scaled)', tone: 1, ...priorGraph },
+    {
+      type: 'line',
+      label: 'Likelihood (scaled)',
+      tone: 2,
+      ...traced(scaled(likelihood.logHeight, likelihood.peak, 0.85 * height), positions),
+    },
+    { type: 'line', label: 'Posterior', ...traced(posterior.density, positions) },
+  ];
+  return {
+    id: `update ${parameter}`,
+    title,
+    caption: `The shaded area is the ${Number((100 * level).toPrecision(6))}% credible interval.`,
+    size: 'full',
+    x: { title: parameter, domain },
+    y: { title: 'Density', domain: [0, 1.1 * Math.max(height, priorTop)] },
+    marks,
+  };
+}
+
+/** The posterior in full and the likelihood's peak, with as much of the rest as leaves the posterior readable. */
+function window({ likelihood, support = [-Infinity, Infinity] }: Update, bulk: Range, priorBulk: Range): Range {
+  const width = bulk[1] - bulk[0];
+  const low = Math.min(bulk[0], likelihood.peak);
+  const high = Math.max(bulk[1], likelihood.peak);
+  // Against a hard end such as zero, the curves have heavy tails on the other side, which need less room.
+  const reach = (low - width < support[0] ? 0.3 : 3) * width;
+  return [
+    Math.max(Math.min(low - width / 4, Math.max(Math.min(priorBulk[0], likelihood.range[0]), low - reach)), support[0]),
+    Math.min(
+      Math.max(high + width / 4, Math.min(Math.max(priorBulk[1], likelihood.range[1]), high + reach)),
+      support[1],
+    ),
+  ];
+}

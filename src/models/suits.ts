@@ -1,0 +1,9 @@
+import type { ColumnInfo } from '../result/reading';
+
+export function hasNumbers(columns: ColumnInfo[]): boolean {
+  return columns.some(({ numeric }) => numeric);
+}
+
+export function hasCounts(columns: ColumnInfo[]): boolean {
+  return columns.some(({ numeric, counts }) => numeric && counts);
+}

@@ -1,0 +1,67 @@
+import type { Block } from './report';
+import { fromSuperscript } from './round';
+import type { Table } from './tables';
+import { aligned, oneLine } from './text';
+
+/** A fragment to paste or `\input`, which needs no package. */
+export function asLatex(blocks: Block[]): string {
+  const parts = blocks.map((block) => {
+    if ('table' in block) return tabular(block.table);
+    return `\\noindent ${'heading' in block ? `\\textbf{${escapeLatex(block.heading)}}` : escapeLatex(block.paragraph)}`;
+  });
+  return `${parts.join('\n\n')}\n`;
+}
+
+function tabular(table: Table): string {
+  const [head, ...rows] = aligned(table, escapeLatex).map((row) => `${row.join(' & ')} \\\\`);
+  const columns = 'l'.repeat(table.head.length);
+  return [
+    '\\begin{center}',
+    `\\begin{tabular}{${columns}}`,
+    '\\hline',
+    head,
+    '\\hline',
+    ...rows,
+    '\\hline',
+    '\\end{tabular}',
+    '\\end{center}',
+  ].join('\n');
+}
+
+/** Characters that are commands, ligatures or other glyphs in LaTeX's default fonts. */
+const TEXT: Record<string, string> = {
+  ...Object.fromEntries([...'#$%&_{}'].map((sign) => [sign, `\\${sign}`])),
+  // After \\, a bracket or a star would be read as its argument.
+  ...Object.fromEntries([...'[*`'].map((sign) => [sign, `{${sign}}`])),
+  '\\': '\\textbackslash{}',
+  '~': '\\textasciitilde{}',
+  '^': '\\textasciicircum{}',
+  '|': '\\textbar{}',
+  '"': "''",
+};
+
+const GREEK =
+  'alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi - pi rho varsigma sigma tau upsilon phi chi psi omega';
+const MATH: Record<string, string> = {
+  ...Object.fromEntries(
+    GREEK.split(' ').map((name, i) => [String.fromCodePoint(0x3b1 + i), name === '-' ? 'o' : `\\${name}`]),
+  ),
+  ...Object.fromEntries(
+    'ΓGamma ΔDelta ΘTheta ΛLambda ΞXi ΠPi ΣSigma ΦPhi ΨPsi ΩOmega \u2126Omega µmu ±pm ×times ·cdot ≤le ≥ge ≠ne ≈approx ∝propto ∞infty →to √surd'
+      .split(' ')
+      .map((entry) => [entry[0], `\\${entry.slice(1)}`]),
+  ),
+  ...Object.fromEntries([...'₀₁₂₃₄₅₆₇₈₉'].map((sign, digit) => [sign, `_${digit}`])),
+  '−': '-',
+  '<': '<',
+  '>': '>',
+};
+
+function escapeLatex(text: string): string {
+  return oneLine(text.normalize())
+    .replace(/([⁻⁰¹²³⁴-⁹]+)|./gu, (sign, exponent?: string) => {
+      if (exponent) return `$^{${fromSuperscript(exponent)}}$`;
+      return sign in MATH ? `$${MATH[sign]}$` : (TEXT[sign] ?? sign);
+    })
+    .replace(/-(?=-)/g, '-{}');
+}

@@ -1,0 +1,47 @@
+import type { Option } from '../result/declaration';
+
+/**
+ * An option's value as typed in the panel or on the command line. Text that does not parse is returned as it is,
+ * so that the engine's check names the fault. Empty text leaves the option out.
+ */
+export function parseOption({ kind }: Pick<Option, 'kind'>, text: string): unknown {
+  if (text.trim() === '') return undefined;
+  if (kind === 'number') return parseNumber(text) ?? text;
+  if (kind === 'range') return parseRange(text) ?? text;
+  if (kind === 'choice' || kind === 'formula') return text;
+
+  const parse = { numbers: parseNumber, ranges: parseRange, formulas: (formula: string) => formula.trim() }[kind];
+  // A comma separates entries only before the next "name =", since it may also be a decimal mark.
+  const entries = text
+    .split(/[;\n]|,(?=\s*[^\s\d,;=][^,;=]*=)/)
+    .filter((entry) => entry.trim() !== '')
+    .map((entry): [string, unknown] => {
+      const [, name = '', value = ''] = /^\s*([^=]*[^=\s])\s*=(.*)$/.exec(entry) ?? [];
+      return [name, name ? parse(value) : undefined];
+    });
+  return entries.every(([, value]) => value !== undefined) ? Object.fromEntries(entries) : text;
+}
+
+/** The inverse of `parseOption`. */
+export function printOption(value: unknown): string {
+  if (typeof value === 'number' || typeof value === 'string') return String(value);
+  if (Array.isArray(value)) return value.map((end) => (Number.isFinite(end) ? String(end) : '')).join('..');
+  return Object.entries(value ?? {})
+    .map(([name, entry]) => `${name} = ${printOption(entry)}`)
+    .join('; ');
+}
+
+/** Takes a decimal comma too, except where it could be a thousands mark, as in 1,250. */
+export function parseNumber(text: string): number | undefined {
+  const typed = text.trim().replaceAll('−', '-');
+  if (!/^[-+]?(\d+([.,]\d*)?|[.,]\d+)(e[-+]?\d+)?$/i.test(typed) || /^[-+]?[1-9]\d{0,2},\d{3}$/.test(typed))
+    return undefined;
+  const value = Number(typed.replace(',', '.'));
+  return Number.isFinite(value) ? value : undefined;
+}
+
+/** "0..10", "0 to 10" or "0:10"; an end that is left out is open. */
+function parseRange(text: string): (number | null)[] | undefined {
+  const ends = text.split(/\.\.|to|:|–/).map((end) => (end.trim() === '' ? null : parseNumber(end)));
+  return ends.length === 2 && !ends.includes(undefined) ? (ends as (number | null)[]) : undefined;
+}

@@ -1,0 +1,52 @@
+import { dsvFormat } from 'd3-dsv';
+import type { Estimate, Fit } from '../result/result';
+import { dataUnit, estimatedQuantity, estimatesOf, quantityOf, unitOf } from './labels';
+import { referenceGroup, type Subject } from './tables';
+
+type Cell = string | number | undefined;
+
+const HEAD = ['group', 'family', 'quantity', 'value', 'se', 'low', 'high', 'level', 'method', 'unit'];
+
+/** One row for each number, unrounded, for a program or a spreadsheet. */
+export function asSheet(subject: Subject, separator: string, decimal: string): string {
+  const { model, result } = subject;
+  const unit = dataUnit(model, result.data);
+  const reference = referenceGroup(result.fits);
+  const rows: Cell[][] = [
+    ...result.fits.flatMap((fit) => fitRows(subject, fit, unit)),
+    ...(result.comparisons ?? []).flatMap(({ group, difference, ratio }) => [
+      row({ group }, `difference from ${reference}`, difference, unit),
+      ...(ratio ? [row({ group }, `ratio to ${reference}`, ratio)] : []),
+    ]),
+  ];
+  const written = (cell: Cell): string =>
+    typeof cell === 'number' ? String(cell).replace('.', decimal) : inert(cell ?? '');
+  return `${dsvFormat(separator).formatRows([HEAD, ...rows].map((cells) => cells.map(written)))}\n`;
+}
+
+function fitRows({ model }: Subject, fit: Fit, unit: string | undefined): Cell[][] {
+  const { matrices = {}, matrixNames = [] } = fit;
+  return [
+    row(fit, 'n', { value: fit.n }),
+    ...estimatesOf(fit).map(([name, estimate]) =>
+      row(fit, name, estimate, unitOf(estimatedQuantity(model, name), unit)),
+    ),
+    ...Object.entries(fit.statistics).map(([name, value]) =>
+      row(fit, name, { value }, unitOf(quantityOf(model, name), unit)),
+    ),
+    ...Object.entries(matrices).flatMap(([name, matrix]) =>
+      matrix.flatMap((values, i) =>
+        values.slice(0, i + 1).map((value, j) => row(fit, `${name}(${matrixNames[j]}, ${matrixNames[i]})`, { value })),
+      ),
+    ),
+  ];
+}
+
+function row({ group, family }: Partial<Fit>, name: string, { value, se, interval }: Estimate, unit?: string): Cell[] {
+  return [group, family, name, value, se, interval?.low, interval?.high, interval?.level, interval?.method, unit];
+}
+
+/** A spreadsheet would run text that starts like a formula; a leading apostrophe keeps it text. */
+function inert(text: string): string {
+  return /^\s*[=+\-@＝＋－＠]|^[\t\r\n]/.test(text) ? `'${text}` : text;
+}

@@ -1,0 +1,56 @@
+import type { Hint } from './declaration';
+import type { Parameter, Plot, Step } from './plot';
+import type { ColumnInfo, Reading } from './reading';
+import type { Columns, TypedSummary } from './request';
+import type { Comparison, Estimate, Fit, Note, Result } from './result';
+
+/** A result with all that the panel shows around it. A refusal comes with whatever was learnt before it. */
+export interface Analysis extends Partial<Drawing> {
+  result: Result;
+  /** The columns on offer, and those that took each role. */
+  columns: ColumnInfo[];
+  chosen: Columns;
+  reading?: Reading;
+  hints: Record<string, Hint>;
+  /** How many observations can be stepped through. */
+  steps?: number;
+  /** The robust summary of the drawn group, for models of a single column. */
+  robust?: Fit;
+  /** The drawn group as it would be pinned. */
+  sample?: Sample;
+  /** The drawn group against the pinned sample, or why they cannot be compared. */
+  versus?: Omit<Comparison, 'group'> | Note;
+}
+
+/** What is derived on demand from the summary and its fit. */
+export interface Drawing {
+  /** The index in `Result.fits` of the fit that is drawn. */
+  shown: number;
+  plots: Plot[];
+  working: Step[];
+  network?: Parameter[];
+  nextPrior?: Record<string, unknown>;
+}
+
+/** A column reduced to what a comparison of means needs. */
+export interface Sample extends TypedSummary {
+  label: string;
+  unit?: string;
+}
+
+/** One column in brief, for hovers and the status bar. */
+export interface Glance {
+  name: string;
+  unit?: string;
+  n: number;
+  missing: number;
+  mean: Estimate;
+  sd?: number;
+  min: number;
+  median: number;
+  max: number;
+  /** The heights of a small histogram's bars. */
+  bars: number[];
+  /** The median and the bars come from a sample. */
+  sampled: boolean;
+}
