@@ -1,0 +1,66 @@
+const MOST_STEPS = 200;
+
+/** A point of a function's graph. */
+export type Probe = [x: number, value: number];
+
+/**
+ * Where f crosses zero between two probes of opposite sign, to |f| ≤ tolerance or the last digit of x.
+ * It takes secant steps through the two latest probes, and bisects when they leave the bracket or stall, so
+ * infinite values are allowed.
+ */
+export function findRoot(f: (x: number) => number, first: Probe, second: Probe, tolerance: number): number {
+  let [negative, positive] = first[1] < 0 ? [first[0], second[0]] : [second[0], first[0]];
+  let [older, newer] = Math.abs(first[1]) > Math.abs(second[1]) ? [first, second] : [second, first];
+  let isStalled = false;
+  for (let step = 0; step < MOST_STEPS; step++) {
+    const secant = newer[0] - (newer[1] * (newer[0] - older[0])) / (newer[1] - older[1]);
+    const isInside = isBetween(secant, negative, positive);
+    if (Math.abs(newer[1]) <= tolerance) return isInside ? secant : newer[0];
+    const x = isInside && !isStalled ? secant : (negative + positive) / 2;
+    if (!isBetween(x, negative, positive)) break;
+    [older, newer] = [newer, [x, f(x)]];
+    if (newer[1] < 0) negative = x;
+    else positive = x;
+    isStalled = x === secant && !(Math.abs(newer[1]) < Math.abs(older[1]) / 2);
+  }
+  return (negative + positive) / 2;
+}
+
+/**
+ * The maximum of a concave log-likelihood on a closed interval, by Newton's method inside a shrinking bracket.
+ * `derivatives` gives the first and the second; the first may be infinite at an end. A maximum at an end is
+ * returned as exactly that end.
+ */
+export function concaveMaximum(
+  derivatives: (x: number) => [first: number, second: number],
+  [lowEnd, highEnd]: [number, number],
+  start: number,
+): number {
+  let [low, high] = [lowEnd, highEnd];
+  let x = isBetween(start, low, high) ? start : (low + high) / 2;
+  const untried = new Set([lowEnd, highEnd]);
+  for (let step = 0; step < MOST_STEPS; step++) {
+    const [first, second] = derivatives(x);
+    if (first > 0) low = x;
+    else high = x;
+    const newton = x - first / second;
+    // first²/|second| is twice what is left to gain, so this is within 10⁻⁷ standard errors before the last step.
+    const isClose = Number.isFinite(first) && first * first <= -1e-14 * second;
+    const end = first > 0 ? highEnd : lowEnd;
+    if (isClose) return first === 0 ? x : Math.abs(newton - end) < 1e-9 / Math.sqrt(-second) ? end : clamp(newton);
+    if (low >= high) return x;
+    if (isBetween(newton, low, high)) x = newton;
+    else if ((end === low || end === high) && untried.delete(end)) x = end;
+    else x = (low + high) / 2;
+    if (high - low <= Number.EPSILON * Math.abs(x)) break;
+  }
+  return x;
+
+  function clamp(value: number): number {
+    return Math.min(Math.max(value, low), high);
+  }
+}
+
+function isBetween(x: number, a: number, b: number): boolean {
+  return a < b ? a < x && x < b : b < x && x < a;
+}
