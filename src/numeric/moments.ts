@@ -33,3 +33,18 @@ export function momentsOf(values: Float64Array): Moments {
   }
   return { n, mean: rough + drift / n, squares: squares - (drift * drift) / n, sum, min, max };
 }
+
+/** The moments of two samples together, by the pairwise update of Chan, Golub and LeVeque. */
+export function mergeMoments(a: Moments, b: Moments): Moments {
+  if (a.n === 0 || b.n === 0) return a.n === 0 ? b : a;
+  const n = a.n + b.n;
+  const gap = b.mean - a.mean;
+  return {
+    n,
+    mean: a.mean + gap * (b.n / n),
+    squares: a.squares + b.squares + gap * gap * ((a.n * b.n) / n),
+    sum: a.sum + b.sum,
+    min: Math.min(a.min, b.min),
+    max: Math.max(a.max, b.max),
+  };
+}

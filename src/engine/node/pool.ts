@@ -21,7 +21,7 @@ export class Pool {
 
   /** Rejects with the signal's reason when cancelled, and with `WorkerDied` when the thread is lost. */
   run<N extends TaskName>(name: N, input: TaskInput<N>, control: TaskControl = {}): Promise<TaskOutput<N>> {
-    const { signal, onProgress } = control;
+    const { signal, onProgress, onPart } = control;
     return new Promise((resolve, reject) => {
       signal?.throwIfAborted();
       const worker = this.idle.pop() ?? this.start();
@@ -31,6 +31,7 @@ export class Pool {
       };
       const onReply = (reply: Reply): void => {
         if ('done' in reply) return onProgress?.(reply.done);
+        if ('part' in reply) return onPart?.(reply.part);
         detach();
         this.release(worker);
         if ('error' in reply) reject(reply.error);

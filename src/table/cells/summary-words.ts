@@ -1,0 +1,43 @@
+/** What a summary row claims about the rows above it. */
+export type Statistic = 'sum' | 'mean' | 'median' | 'sd' | 'se' | 'variance' | 'min' | 'max' | 'count';
+
+const WORDS: Record<Statistic, string> = {
+  sum:
+    'total,totals,subtotal,sub total,grand total,overall total,sum,summe,gesamt,gesamtsumme,zwischensumme,insgesamt,' +
+    'ergebnis,gesamtergebnis,somme,sous total,total général,totaux,suma,total general,soma,total geral,totale,' +
+    'subtotale,totale complessivo,somma,totaal,subtotaal,eindtotaal,summa,totalt,i alt,yhteensä,razem,ogółem,celkem,' +
+    'összesen,toplam,σύνολο,итого,итог,всего,сумма,разом,合计,总计,小计,合計,総計,總計,小計,합계,총계,소계,المجموع,कुल',
+  mean:
+    'mean,average,avg,mittelwert,mittel,durchschnitt,moyenne,media,média,promedio,gemiddelde,medel,medelvärde,' +
+    'gennemsnit,keskiarvo,średnia,průměr,átlag,ortalama,среднее,平均,平均值,平均値,평균',
+  median: 'median,médiane,mediana,mediaan,медиана,中位数,中央値,중앙값',
+  sd:
+    'sd,std,stdev,stddev,std dev,st dev,standard deviation,standardabweichung,stabw,écart type,ecart type,' +
+    'desviación estándar,desviación típica,desvio padrão,deviazione standard,standaardafwijking,' +
+    'стандартное отклонение,标准差,標準偏差,표준편차',
+  se: 'sem,stderr,std err,std error,standard error,standardfehler',
+  variance: 'variance,varianz,varianza,variância,дисперсия,方差,分散',
+  min: 'min,minimum,mínimo,minimo,минимум,最小值,最小値',
+  max: 'max,maximum,máximo,massimo,максимум,最大值,最大値',
+  count: 'count,anzahl',
+};
+
+/** In lower case, with single spaces for punctuation. */
+export const SUMMARY_WORDS = new Map(
+  Object.entries(WORDS).flatMap(([statistic, words]) => words.split(',').map((word) => [word, statistic as Statistic])),
+) as ReadonlyMap<string, Statistic>;
+
+/** The statistic that a whole label names, as "Total:" or "**Std. dev.**" do. */
+export function statisticNamed(label: string): Statistic | undefined {
+  return label.length < 40 ? SUMMARY_WORDS.get(wordsOf(label).join(' ')) : undefined;
+}
+
+/** Whether a label starts or ends with a word for a sum: "North total", but also "Total Recall". */
+export function mentionsTotal(label: string): boolean {
+  const words = wordsOf(label);
+  return [words[0], words[words.length - 1]].some((word) => SUMMARY_WORDS.get(word) === 'sum');
+}
+
+function wordsOf(label: string): string[] {
+  return label.toLowerCase().match(/[^\s.:：*_=()-]+/g) ?? [];
+}

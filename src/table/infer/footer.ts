@@ -1,0 +1,40 @@
+import { asideIn } from '../asides';
+import { readCell } from '../cells/cell';
+import type { TableRules } from '../layout';
+import { summaryClaim } from '../scan/row';
+import { filledWidth, splitRow } from '../split';
+
+const CAPTION = /^"?(?:\p{L}[\p{L} ]{0,30}(?::\s|\s?=)|[*†©]+ ?\p{L})/u;
+
+/**
+ * How many of a table's last lines are footers, such as "Source: ONS, 2021". They are found from the end, because
+ * the scanner's fast path would take that line for a label and a number.
+ */
+export function countFooters(lastLines: string[], rules: TableRules): number {
+  const hasCaptions = lastLines.filter((line) => CAPTION.test(line)).length > Math.max(lastLines.length / 2, 1);
+  let count = 0;
+  for (let index = lastLines.length - 1; index > 0; index--) {
+    const line = lastLines[index];
+    if (asideIn(line, rules.comments)) continue;
+    const afterBlank = asideIn(lastLines[index - 1], rules.comments) !== undefined;
+    if (!isFooter(line, rules, hasCaptions, afterBlank)) break;
+    count = lastLines.length - index;
+  }
+  return count;
+}
+
+function isFooter(line: string, rules: TableRules, hasCaptions: boolean, afterBlank: boolean): boolean {
+  const { cells, broken } = splitRow(line, 0, rules);
+  if (broken || summaryClaim(cells, rules)?.tentative === false) return false;
+  const kinds = cells.map((cell) => readCell(cell).kind);
+  const holdsValue = (kind: string, column: number): boolean => rules.numeric[column] && kind === 'number';
+  const values = kinds.filter(holdsValue).length;
+  // In a table of two columns a caption with a comma looks like a row; in a wider one, a row shows itself.
+  if (CAPTION.test(line) && !hasCaptions)
+    return values === 0 || /, \d{4}\.?$/.test(line) || (afterBlank && values < 2) || cells.length !== rules.fields;
+  const words = line.match(/\p{L}{2,}/gu)?.length ?? 0;
+  if (rules.separator === ' ') return cells.length > rules.width && words >= 3 && (values === 0 || afterBlank);
+  const isAlone = filledWidth(cells) === 1 && kinds[0] !== 'number';
+  if (rules.width === 1) return isAlone && words >= (afterBlank ? 1 : 3) && kinds[0] !== 'missing';
+  return isAlone && (afterBlank || (words >= 2 && cells.length === 1) || words >= 3);
+}

@@ -1,0 +1,62 @@
+import { asideIn } from '../asides';
+import { readCell, type Cell } from '../cells/cell';
+import { countLineEnds, LINE_END } from '../lines';
+import { splitRow, type Dialect, type SplitRow } from '../split';
+
+/** The start of a text, line by line. */
+export interface Head {
+  lines: { text: string; aside?: string }[];
+  /** Whether lines that start with `#` are comments. */
+  comments: boolean;
+}
+
+/** A line of the head that may be a row, split under one dialect. */
+export interface Row extends SplitRow {
+  /** From 1. */
+  line: number;
+  text: string;
+  read: Cell[];
+  /** How many cells are numbers. */
+  numbers: number;
+  /** Whether a blank line comes between it and the row before. */
+  afterBlank: boolean;
+}
+
+export function headOf(text: string): Head {
+  const texts = text.split(LINE_END);
+  if (texts.at(-1) === '') texts.pop();
+  // Where every line with a digit starts with `#`, these are labels such as #12 or #ff8800.
+  const numbered = texts.slice(1).filter((line) => /\d/.test(line));
+  const comments = numbered.length < 2 || !numbered.every((line) => /^#\w/.test(line));
+  return { lines: texts.map((line) => ({ text: line, aside: asideIn(line, comments) })), comments };
+}
+
+export function rowsOf({ lines }: Head, dialect: Dialect): Row[] {
+  const rows: Row[] = [];
+  let afterBlank = false;
+  for (let index = 0; index < lines.length; index++) {
+    const { text, aside } = lines[index];
+    afterBlank ||= aside === 'blank';
+    if (aside) continue;
+    const row = rowFrom(text, index + 1, dialect);
+    if (row.broken) {
+      const joined = lines.slice(index, index + 200).map((line) => line.text);
+      const whole = rowFrom(joined.join('\n'), index + 1, dialect);
+      if (!whole.broken) {
+        Object.assign(row, whole, { broken: undefined });
+        index += countLineEnds(whole.text);
+      }
+    }
+    row.afterBlank = afterBlank;
+    rows.push(row);
+    afterBlank = false;
+  }
+  return rows;
+}
+
+export function rowFrom(text: string, line: number, dialect: Dialect): Row {
+  const { cells, bounds, end, broken } = splitRow(text, 0, dialect);
+  const read = cells.map(readCell);
+  const numbers = read.reduce((count, { kind }) => count + +(kind === 'number'), 0);
+  return { cells, bounds, end, broken, line, text: text.slice(0, end), read, numbers, afterBlank: false };
+}
