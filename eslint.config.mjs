@@ -23,7 +23,10 @@ const layerRules = Object.entries(LAYERS).map(([layer, allowed]) => {
   const barred = (names) => names.filter((name) => !allowed.includes(name) && !layer.startsWith(name)).join('|');
   const regex = `^((\\.\\./)+(${barred(FOLDERS)})/|(${barred(PACKAGES)})(?!-))`;
   const message = `src/${layer} may import only: ${allowed.join(', ') || 'itself'}. See docs/architecture.md.`;
-  return { files: [`src/${layer}/**`], rules: { 'no-restricted-imports': ['error', { patterns: [{ regex, message }] }] } };
+  return {
+    files: [`src/${layer}/**`],
+    rules: { 'no-restricted-imports': ['error', { patterns: [{ regex, message }] }] },
+  };
 });
 
 export default defineConfig(

@@ -104,6 +104,7 @@ export class Engine {
     if (isRefusal(fits)) return { result: fits, hints };
 
     const isOneColumn = model.roles.length === 1 && !model.roles[0].many;
+    const canStep = model.intervals === 'credible' && !reduced.groups.some(isSampled);
     const wantsRobust = isOneColumn && model !== robust && model.intervals === 'confidence';
     const [drawing, percentiles] = await Promise.all([
       this.fitter.run('draw', { ...job, fits: fits.fits, view }, control),
@@ -115,7 +116,9 @@ export class Engine {
       result: fitted(model, reduced, fits),
       hints,
       ...drawing,
-      steps: model.intervals === 'credible' && !reduced.groups.some(isSampled) ? summary.n : undefined,
+      steps: canStep
+        ? { count: summary.n, latest: summary.series[0].values[(options.first ?? summary.n) - 1] }
+        : undefined,
       robust: isRefusal(percentiles) ? undefined : percentiles?.fits[0],
       sample: isOneColumn && model.intervals === 'confidence' ? sampleOf(summary) : undefined,
     };

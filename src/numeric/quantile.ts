@@ -22,7 +22,7 @@ export function sortedAt(values: Float64Array, ranks: number[]): Float64Array {
   const place = (wanted: number[], left: number, right: number): void => {
     if (wanted.length === 0) return;
     const middle = wanted.length >> 1;
-    quickselect(copy, wanted[middle], left, right, (a, b) => a - b);
+    quickselect(copy, wanted[middle], left, right, (a, b) => (a as number) - (b as number));
     place(wanted.slice(0, middle), left, wanted[middle] - 1);
     place(wanted.slice(middle + 1), wanted[middle] + 1, right);
   };

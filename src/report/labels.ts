@@ -45,7 +45,8 @@ export function labelled(quantity: Quantity, unit: string | undefined): string {
 }
 
 /** "Sepal.Length by Species", "counts against time" */
-export function subjectOf(model: Declaration, { used, layout }: Reading): string {
+export function subjectOf(model: Declaration, reading: Reading | undefined): string {
+  const used = reading?.used ?? [];
   const named = (wanted: string): string =>
     used
       .filter(({ role }) => role === wanted)
@@ -53,7 +54,7 @@ export function subjectOf(model: Declaration, { used, layout }: Reading): string
       .join(', ');
   const main = mainRole(model).name;
   const [against, by] = [main === 'y' && named('x'), named('by')];
-  const subject = named(main) || (layout === 'given' ? 'Typed summary' : 'Data');
+  const subject = named(main) || 'Typed summary';
   return subject + (against ? ` against ${against}` : '') + (by ? ` by ${by}` : '');
 }
 

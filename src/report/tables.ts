@@ -76,6 +76,19 @@ export function baselineTable({ difference, ratio }: Omit<Comparison, 'group'>, 
   return comparisonRows('Mean against baseline', ratio ? [...rows, ['Ratio', ratio]] : rows);
 }
 
+/** The values of the robust summary, as it accompanies another model. */
+export function percentilesTable(models: Declaration[], { estimates, notes }: Fit, unit: string | undefined): Table {
+  const quantities = models.find(({ id }) => id === 'robust')?.quantities ?? {};
+  const about = notes.some(({ code }) => code === 'sampled') ? '≈ ' : '';
+  // These describe the sample itself, so they are rounded by its spread.
+  const { alike } = rounded({ value: estimates.median.value, se: estimates.mad.value });
+  const rows = Object.entries(estimates).map(([name, { value }]) => [
+    quantities[name].label,
+    `${about}${alike(value)} ${unit ?? ''}`.trimEnd(),
+  ]);
+  return { head: ['Robust summary', 'Value'], rows };
+}
+
 /** The fit's statistics, or only those that belong with the answer. */
 export function statisticsTable({ model, result }: Subject, fit: Fit, only?: 'headline'): Table {
   const rows = Object.entries(fit.statistics).flatMap(([name, value]) => {

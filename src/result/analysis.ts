@@ -12,8 +12,8 @@ export interface Analysis extends Partial<Drawing> {
   chosen: Columns;
   reading?: Reading;
   hints: Record<string, Hint>;
-  /** How many observations can be stepped through. */
-  steps?: number;
+  /** How many observations can be stepped through, and the last one that is used. */
+  steps?: { count: number; latest?: number };
   /** The robust summary of the drawn group, for models of a single column. */
   robust?: Fit;
   /** The drawn group as it would be pinned. */

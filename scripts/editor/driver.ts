@@ -1,0 +1,127 @@
+import { writeFileSync } from 'node:fs';
+import path from 'node:path';
+import type { FrameLocator, Locator, Page } from 'playwright-core';
+import { findEditor } from './find';
+import { Profile } from './profile';
+import { openWindow } from './window';
+
+export interface Setup {
+  /** Added to the samples in the workspace, by name. */
+  files?: Record<string, string | Uint8Array>;
+  settings?: Record<string, unknown>;
+  /** Leaves the workspace untrusted. */
+  restricted?: boolean;
+  pixelRatio?: number;
+}
+
+/** A real editor with the packaged extension, used as a person would: by palette, keyboard and mouse. */
+export class Driver {
+  private constructor(
+    readonly page: Page,
+    readonly folder: string,
+    readonly close: () => Promise<void>,
+  ) {}
+
+  static async launch({ files = {}, settings, restricted, pixelRatio }: Setup = {}): Promise<Driver> {
+    const quiet = {
+      'editor.cursorBlinking': 'solid',
+      'workbench.welcomePage.walkthroughs.openOnInstall': false,
+      'window.menuStyle': 'custom',
+    };
+    const profile = new Profile(await findEditor(), { ...quiet, ...settings }, { restricted });
+    for (const [name, contents] of Object.entries(files)) writeFileSync(path.join(profile.folder, name), contents);
+    await profile.installStima();
+    const { page, close } = await openWindow(profile, pixelRatio);
+    await page.locator('.explorer-folders-view .monaco-list-row').first().waitFor({ timeout: 120_000 });
+    return new Driver(page, profile.folder, close);
+  }
+
+  /** The contents of Stima's panel. */
+  get panel(): FrameLocator {
+    return this.page
+      .locator('iframe.webview.ready:visible')
+      .last()
+      .contentFrame()
+      .locator('iframe#active-frame')
+      .contentFrame();
+  }
+
+  get quickInput(): Locator {
+    return this.page.locator('.quick-input-widget .quick-input-box input');
+  }
+
+  /** Retried, since extensions register their commands after the workbench shows. */
+  async run(command: string, triesLeft: number = 10): Promise<void> {
+    await this.palette(`>${command}`);
+    await this.row(command)
+      .click({ timeout: 3000 })
+      .catch((error) => (triesLeft > 0 ? this.run(command, triesLeft - 1) : Promise.reject(error)));
+  }
+
+  /** Answers the quick pick that is showing. */
+  async pick(label: string): Promise<void> {
+    await this.row(label).click();
+  }
+
+  /** Opens a file in the first editor group, away from the panel. */
+  async open(name: string): Promise<void> {
+    await this.run('View: Focus First Editor Group');
+    await this.palette(name);
+    await this.pick(name);
+    await this.page.locator('.editor-group-container.active .tab.active', { hasText: name }).waitFor();
+    await this.page.locator('.editor-group-container.active .view-line').first().waitFor();
+  }
+
+  /** Lines and characters count from 1. */
+  async goTo(line: number, character: number = 1): Promise<void> {
+    await this.palette(`:${line}:${character}`);
+    await this.page.keyboard.press('Enter');
+    await this.page.getByText(`Ln ${line}, Col`).first().waitFor();
+    await this.page.evaluate('new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))');
+  }
+
+  async selectLines(first: number, last: number): Promise<void> {
+    await this.goTo(first);
+    await this.run('Set Selection Anchor');
+    await this.goTo(last, 1000);
+    await this.run('Select from Anchor to Cursor');
+  }
+
+  async hoverAt(line: number, character: number): Promise<Locator> {
+    await this.page.mouse.move(0, 0);
+    await this.goTo(line, character);
+    return this.hoverNearCursor(4);
+  }
+
+  async hoverNearCursor(pixelsToTheRight: number): Promise<Locator> {
+    const box = await this.page.locator('.editor-group-container.active .cursors-layer .cursor').first().boundingBox();
+    if (box) await this.page.mouse.move(box.x + pixelsToTheRight, box.y + box.height / 2, { steps: 3 });
+    return this.page.locator('.monaco-editor .monaco-hover:visible').first();
+  }
+
+  /** Answers the save dialog with a name in the workspace, and gives the path. */
+  async saveAs(name: string): Promise<string> {
+    const file = path.join(this.folder, name);
+    await this.page.locator('.quick-input-list .monaco-list-row', { hasText: 'iris.csv' }).waitFor();
+    await this.quickInput.fill(file);
+    await this.page.locator('.quick-input-widget').getByRole('button', { name: 'OK' }).click();
+    return file;
+  }
+
+  clipboard(): Promise<string> {
+    return this.page.evaluate('navigator.clipboard.readText()');
+  }
+
+  private async palette(text: string): Promise<void> {
+    if (await this.quickInput.isVisible()) await this.page.keyboard.press('Escape');
+    await this.page.keyboard.press('F1');
+    await this.quickInput.fill(text);
+  }
+
+  private row(label: string): Locator {
+    return this.page
+      .locator('.quick-input-list .monaco-list-row:visible')
+      .filter({ has: this.page.getByText(label, { exact: true }) })
+      .first();
+  }
+}

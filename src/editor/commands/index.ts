@@ -1,0 +1,56 @@
+import * as vscode from 'vscode';
+import { DECLARATIONS } from '../../engine/engine';
+import { decodeLink } from '../hover/content';
+import type { CommandName } from '../names';
+import { sourceOfEditor, targetOf, terminalTarget, visibleTarget, type Target } from '../sources/source';
+import type { Workbench } from '../workbench';
+import { analyse } from './analyse';
+import { openSample } from './samples';
+
+type Command = (workbench: Workbench, ...args: unknown[]) => Promise<void>;
+
+/** The models that each analysing command offers. Where there are several, it asks. */
+const MODELS_OF = {
+  analyze: DECLARATIONS.map(({ id }) => id),
+  gaussian: ['gaussian'],
+  bayes: DECLARATIONS.filter(({ intervals }) => intervals === 'credible').map(({ id }) => id),
+  poissonLine: ['poisson-line'],
+  distribution: ['distribution'],
+  curve: ['curve'],
+};
+
+export const COMMANDS: Record<CommandName, Command> = {
+  analyze: analysing(MODELS_OF.analyze),
+  gaussian: analysing(MODELS_OF.gaussian),
+  bayes: analysing(MODELS_OF.bayes, { source: { kind: 'summary', summary: {} } }),
+  poissonLine: analysing(MODELS_OF.poissonLine),
+  distribution: analysing(MODELS_OF.distribution),
+  curve: analysing(MODELS_OF.curve),
+  openSample,
+  export: ({ panel }) => panel.export(),
+  pin: ({ panel }) => panel.pin(true),
+
+  async analyzeTerminal(workbench) {
+    const target = await terminalTarget();
+    if (target) await analyse(workbench, target, MODELS_OF.analyze);
+    else void vscode.window.showInformationMessage('Select some numbers in the terminal first.');
+  },
+
+  async openFromHover(workbench, argument) {
+    const { command, uri, selected, column } = decodeLink(argument);
+    const editor = vscode.window.visibleTextEditors.find(({ document }) => document.uri.toString() === uri);
+    const target: Target = { source: selected && editor ? sourceOfEditor(editor) : { kind: 'resource', uri } };
+    await analyse(workbench, target, MODELS_OF[command], column);
+  },
+};
+
+function analysing(models: string[], withoutData?: Target): Command {
+  return async (workbench, ...args) => {
+    const target = targetOf(args) ?? workbench.panel.target ?? visibleTarget() ?? withoutData;
+    if (target) return analyse(workbench, target, models);
+    const message = 'Open a data file or select some numbers first.';
+    void vscode.window
+      .showInformationMessage(message, 'Open a Sample')
+      .then((answer) => answer && openSample(workbench));
+  };
+}

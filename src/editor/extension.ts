@@ -1,0 +1,60 @@
+import * as vscode from 'vscode';
+import type { Control, Request } from '../result/request';
+import type { Result } from '../result/result';
+import { COMMAND_NAMES, PANEL_TYPE } from './names';
+import { isDataFile, numbersSelected, setting } from './triggers';
+import type { Workbench } from './workbench';
+
+export interface Api {
+  estimate: (request: Request, control?: Control) => Promise<Result>;
+}
+
+/** A selection that is still being dragged is not worth reading. */
+const SELECTION_SETTLES_MS = 150;
+
+/** Registers everything and computes nothing: the workbench, with all the numerics, is a bundle loaded on first use. */
+export function activate(context: vscode.ExtensionContext): Api {
+  let loading: Promise<Workbench> | undefined;
+  const workbench = (): Promise<Workbench> =>
+    (loading ??= import('./workbench').then(({ Workbench }) => new Workbench(context)));
+
+  let settling: NodeJS.Timeout | undefined;
+  const updateStatus = (): void => {
+    clearTimeout(settling);
+    settling = setTimeout(() => {
+      const editor = vscode.window.activeTextEditor;
+      const wanted = editor && setting('statusBar.enabled', editor.document) && numbersSelected(editor).dense;
+      void (wanted ? workbench() : loading)?.then(({ status }) => status.update(wanted ? editor : undefined));
+    }, SELECTION_SETTLES_MS);
+  };
+
+  context.subscriptions.push(
+    ...COMMAND_NAMES.map((name) =>
+      vscode.commands.registerCommand(`stima.${name}`, async (...args: unknown[]) =>
+        (await workbench()).run(name, args),
+      ),
+    ),
+    vscode.window.registerWebviewPanelSerializer(PANEL_TYPE, {
+      deserializeWebviewPanel: async (view, state) => (await workbench()).panel.restore(view, state),
+    }),
+    vscode.languages.registerHoverProvider('*', {
+      async provideHover(document, position, token) {
+        if (!setting('hover.enabled', document)) return undefined;
+        const editor = vscode.window.visibleTextEditors.find(
+          (visible) =>
+            visible.document === document &&
+            visible.selections.some((part) => !part.isEmpty && part.contains(position)),
+        );
+        const selecting = editor && numbersSelected(editor).several ? editor : undefined;
+        return selecting || isDataFile(document)
+          ? (await workbench()).hover(document, position, selecting, token)
+          : undefined;
+      },
+    }),
+    vscode.window.onDidChangeTextEditorSelection(updateStatus),
+    vscode.window.onDidChangeActiveTextEditor(updateStatus),
+    { dispose: () => clearTimeout(settling) },
+  );
+
+  return { estimate: async (request, control) => (await workbench()).engine.estimate(request, control) };
+}

@@ -1,0 +1,58 @@
+import * as vscode from 'vscode';
+import { escapeMarkdown, markdownTable } from '../../report/markdown';
+import { counted, plain, rounded } from '../../report/round';
+import type { Glance } from '../../result/analysis';
+import type { Resource } from '../sources/source';
+
+/** What a link in a hover opens. A selection is not spelt out: it is still the editor's when the link is clicked. */
+export interface HoverLink {
+  command: keyof typeof LINKS;
+  uri: string;
+  selected: boolean;
+  column: string;
+}
+
+const COMMAND = 'stima.openFromHover';
+const LINKS = { gaussian: 'Gaussian', distribution: 'Fit distribution', analyze: 'More…' };
+const CHART = { width: 300, height: 44 };
+
+export function hoverContent(glance: Glance, source: Resource): vscode.MarkdownString {
+  const { name, unit, n, missing, mean, sd, min, median, max, sampled } = glance;
+  const title = source.selection && /^(values?|column \d+)$/i.test(name) ? 'Selection' : name;
+  const facts = [unit && `in ${unit}`, counted(n, 'value'), `${missing.toLocaleString('en-US')} missing`];
+  const table = markdownTable({
+    head: ['Mean', 'SD', 'Min', sampled ? 'Median (of a sample)' : 'Median', 'Max'],
+    rows: [[rounded(mean).estimate, plain(sd ?? 0, 3), ...[min, median, max].map((value) => plain(value, 10))]],
+  });
+  const links = Object.entries(LINKS).map(([command, label]) => {
+    const link = { command, uri: source.uri, selected: source.selection !== undefined, column: name };
+    // VS Code decodes a command's arguments twice, which base64url survives.
+    const argument = Buffer.from(JSON.stringify(link)).toString('base64url');
+    return `[${label}](command:${COMMAND}?${encodeURIComponent(JSON.stringify([argument]))})`;
+  });
+  const heading = [
+    `**${escapeMarkdown(title.trim())}**`,
+    ...facts.flatMap((fact) => (fact ? [escapeMarkdown(fact)] : [])),
+  ].join(' · ');
+  const content = new vscode.MarkdownString(
+    [heading, table, histogramImage(glance.bars), links.join(' · ')].join('\n\n'),
+  );
+  content.isTrusted = { enabledCommands: [COMMAND] };
+  return content;
+}
+
+export function decodeLink(argument: unknown): HoverLink {
+  return JSON.parse(Buffer.from(String(argument), 'base64url').toString()) as HoverLink;
+}
+
+/** An image cannot see the theme, so its blue is one that shows on dark and on light. */
+function histogramImage(bars: number[]): string {
+  const { width, height } = CHART;
+  const [step, tallest] = [width / bars.length, Math.max(...bars)];
+  const path = bars.map((bar, i) => {
+    const rise = bar > 0 ? Math.max(((height - 1) * bar) / tallest, 1.5) : 0;
+    return `M${(i * step).toFixed(1)} ${height - 1}v-${rise.toFixed(1)}h${(step - 1).toFixed(1)}V${height - 1}z`;
+  });
+  const svg = `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${height}"><path fill="#3b8eea" d="${path.join('')}"/><path stroke="#888" d="M0 ${height - 0.5}H${width}"/></svg>`;
+  return `![Histogram](data:image/svg+xml;base64,${Buffer.from(svg).toString('base64')})`;
+}

@@ -1,0 +1,18 @@
+export const PANEL_TYPE = 'stima.panel';
+
+/** Each is registered as `stima.NAME`. All but `openFromHover` are listed in package.json. */
+export const COMMAND_NAMES = [
+  'analyze',
+  'gaussian',
+  'bayes',
+  'poissonLine',
+  'distribution',
+  'curve',
+  'analyzeTerminal',
+  'openSample',
+  'export',
+  'pin',
+  'openFromHover',
+] as const;
+
+export type CommandName = (typeof COMMAND_NAMES)[number];

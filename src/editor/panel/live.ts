@@ -1,0 +1,114 @@
+import type * as vscode from 'vscode';
+import { DECLARATIONS } from '../../engine/engine';
+import type { Analysis } from '../../result/analysis';
+import type { Shown, ToPanel } from '../../result/messages';
+import type { Progress, Request } from '../../result/request';
+import { isRefusal, refuse, type Refusal } from '../../result/result';
+import type { Session } from '../../result/session';
+import { inputOf } from '../sources/data';
+import { labelOf } from '../sources/source';
+import { movedLines, movedSpan, type Edit } from '../sources/spans';
+import { watch } from '../sources/watch';
+import type { Services } from '../workbench';
+import { Newest } from './newest';
+
+const TYPING_SETTLES_MS = 200;
+/** Progress is shown only for work that lasts longer than this, and is updated this often. */
+const PROGRESS_EVERY_MS = 150;
+
+/** An analysis that keeps itself current as its session changes and its source is edited. */
+export class LiveAnalysis {
+  /** The newest analysis that was sent to the panel. */
+  shown?: Shown;
+  private revision = 0;
+  private progress?: Progress;
+  private watcher?: vscode.Disposable;
+  private settling?: NodeJS.Timeout;
+  private readonly runs = new Newest((signal) => this.run(signal));
+
+  constructor(
+    private readonly services: Services,
+    public session: Session,
+    private readonly send: (message: ToPanel) => void,
+  ) {
+    this.watchSource();
+  }
+
+  /** `revision` numbers a change that came from the panel. */
+  change(change: Partial<Session>, revision: number = this.revision): Promise<void> {
+    this.session = { ...this.session, ...change };
+    this.revision = revision;
+    if (change.source) this.watchSource();
+    // A read in progress is as good for the new options as for the old.
+    const keepsData = Object.keys(change).every((part) => part === 'options' || part === 'view');
+    return this.runs.request(!(keepsData && this.progress?.stage === 'reading'));
+  }
+
+  cancel(): void {
+    this.runs.cancel();
+  }
+
+  async requestOf({ source, format, model, columns, options }: Session): Promise<Request | Refusal> {
+    const input = await inputOf(source, format);
+    return isRefusal(input) ? input : { ...input, model, columns, options };
+  }
+
+  dispose(): void {
+    clearTimeout(this.settling);
+    this.watcher?.dispose();
+    this.runs.cancel();
+  }
+
+  private async run(signal: AbortSignal): Promise<void> {
+    const { session, revision } = this;
+    const { engine, store, logBug } = this.services;
+    const source = labelOf(session.source);
+    const onProgress = (progress: Progress): void => void (this.progress = progress);
+    const ticker = setInterval(
+      () => this.send({ type: 'progress', progress: this.progress, source }),
+      PROGRESS_EVERY_MS,
+    );
+    let analysis: Analysis;
+    try {
+      const request = await this.requestOf(session);
+      analysis = isRefusal(request)
+        ? bare(request)
+        : await engine.analyse(request, session.view, store.baseline, { signal, onProgress });
+    } catch (error) {
+      if (signal.aborted && this.runs.isSuperseded) return;
+      if (!signal.aborted) logBug(error);
+      const columns = this.shown?.source === source ? this.shown.analysis.columns : [];
+      analysis = { ...bare(signal.aborted ? CANCELLED : BUG), columns };
+    } finally {
+      clearInterval(ticker);
+      this.progress = undefined;
+    }
+    this.shown = { models: DECLARATIONS, session, revision, source, analysis, baseline: store.baseline };
+    this.send({ type: 'show', ...this.shown });
+  }
+
+  private watchSource(): void {
+    const { source } = this.session;
+    this.watcher?.dispose();
+    this.watcher = source.kind === 'resource' ? watch(source, (edits) => this.follow(edits)) : undefined;
+  }
+
+  private follow(edits: Edit[]): void {
+    const { source, format } = this.session;
+    if (source.kind !== 'resource') return;
+    const selection = source.selection?.map((span) => edits.reduce(movedSpan, span));
+    const lines = format.lines && edits.reduce(movedLines, format.lines);
+    this.session = { ...this.session, source: { ...source, selection }, format: { ...format, lines } };
+    if (lines) void this.services.store.rememberFormat(source, this.session.format);
+    clearTimeout(this.settling);
+    this.settling = setTimeout(() => void this.runs.request(true), TYPING_SETTLES_MS);
+  }
+}
+
+const AGAIN = { fixes: [{ label: 'Run again' }] };
+const CANCELLED = refuse('cancelled', 'The analysis was cancelled.', AGAIN);
+const BUG = refuse('bug', 'Something went wrong inside Stima. The details are in the Output view, under Stima.', AGAIN);
+
+function bare(result: Refusal): Analysis {
+  return { result, columns: [], chosen: {}, hints: {} };
+}

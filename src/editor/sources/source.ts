@@ -1,0 +1,72 @@
+import * as vscode from 'vscode';
+import type { Span } from '../../result/request';
+import type { Source } from '../../result/session';
+
+export type Resource = Extract<Source, { kind: 'resource' }>;
+
+/** What a command was pointed at: the source, and the editor that shows it, if one does. */
+export interface Target {
+  source: Source;
+  editor?: vscode.TextEditor;
+}
+
+/** The selection of all cursors, or else the whole document. */
+export function sourceOfEditor({ document, selections }: vscode.TextEditor): Resource {
+  const selection = selections
+    .filter(({ isEmpty }) => !isEmpty)
+    .sort((a, b) => a.start.compareTo(b.start))
+    .map(({ start, end }): Span => [start.line + 1, start.character + 1, end.line + 1, end.character + 1]);
+  return { kind: 'resource', uri: document.uri.toString(), selection: selection.length > 0 ? selection : undefined };
+}
+
+/** The target of a command's arguments. An editor's menu passes its URI; the explorer's also passes a list. */
+export function targetOf([uri, uris]: unknown[]): Target | undefined {
+  const editor = vscode.window.activeTextEditor;
+  if (uri instanceof vscode.Uri && (Array.isArray(uris) || uri.toString() !== editor?.document.uri.toString())) {
+    return { source: { kind: 'resource', uri: uri.toString() } };
+  }
+  // A document too large for extensions has a tab but no editor.
+  const tab = vscode.window.tabGroups.activeTabGroup.activeTab?.input;
+  if (editor) return { source: sourceOfEditor(editor), editor };
+  const isFile = tab instanceof vscode.TabInputText || tab instanceof vscode.TabInputCustom;
+  return isFile ? { source: { kind: 'resource', uri: tab.uri.toString() } } : undefined;
+}
+
+/** The editor beside the panel, for when the panel has the focus. */
+export function visibleTarget(): Target | undefined {
+  const editors = vscode.window.visibleTextEditors.filter(({ document }) => document.uri.scheme !== 'output');
+  const editor = editors.find(({ selection }) => !selection.isEmpty) ?? editors.at(0);
+  return editor && { source: sourceOfEditor(editor), editor };
+}
+
+/** VS Code offers the terminal's selection only through the clipboard, which is put back afterwards. */
+export async function terminalTarget(): Promise<Target | undefined> {
+  const { clipboard } = vscode.env;
+  const saved = await clipboard.readText();
+  try {
+    await clipboard.writeText('');
+    await vscode.commands.executeCommand('workbench.action.terminal.copySelection');
+    const text = await clipboard.readText();
+    return text === '' ? undefined : { source: { kind: 'text', label: 'Terminal selection', text } };
+  } finally {
+    await clipboard.writeText(saved);
+  }
+}
+
+export function documentOf({ uri }: Resource): vscode.TextDocument | undefined {
+  return vscode.workspace.textDocuments.find((document) => document.uri.toString() === uri);
+}
+
+export function fileNameOf({ uri }: Resource): string {
+  return vscode.Uri.parse(uri).path.split('/').at(-1) ?? uri;
+}
+
+/** "iris.csv, lines 2–51" */
+export function labelOf(source: Source): string {
+  if (source.kind !== 'resource') return source.kind === 'text' ? source.label : '';
+  if (!source.selection) return fileNameOf(source);
+  const [first] = source.selection[0];
+  const [, , endLine, endCharacter] = source.selection[source.selection.length - 1];
+  const last = endCharacter === 1 ? endLine - 1 : endLine;
+  return `${fileNameOf(source)}, ${last > first ? `lines ${first}–${last}` : `line ${first}`}`;
+}

@@ -1,0 +1,46 @@
+import * as vscode from 'vscode';
+import { plain, rounded } from '../report/round';
+import type { Glance } from '../result/analysis';
+import { isRefusal } from '../result/result';
+import { sourceOfEditor } from './sources/source';
+import { openSource } from './sources/table';
+import type { Services } from './workbench';
+
+/** Shows n and the mean with its error while numbers are selected, and nothing otherwise. */
+export class StatusItem {
+  private readonly item = vscode.window.createStatusBarItem('stima.selection', vscode.StatusBarAlignment.Right, 101);
+  private latest?: AbortController;
+
+  constructor(private readonly services: Services) {
+    this.item.name = 'Stima: Selected Numbers';
+    this.item.command = 'stima.gaussian';
+  }
+
+  async update(editor: vscode.TextEditor | undefined): Promise<void> {
+    this.latest?.abort();
+    const { signal } = (this.latest = new AbortController());
+    const glance = await this.glanceAt(editor, signal).catch(
+      (error) => void (signal.aborted || this.services.logBug(error)),
+    );
+    if (signal.aborted) return;
+    if (!glance || glance.n < 2) return this.item.hide();
+
+    const { n, mean, sd = 0, median, unit } = glance;
+    // In a status item, $(name) would become an icon.
+    const shown = `${rounded(mean).estimate} ${unit?.replaceAll('$(', '$ (') ?? ''}`.trim();
+    this.item.text = `n = ${n.toLocaleString('en-US')}, mean ${shown}`;
+    this.item.tooltip = `SD ${plain(sd, 3)}, median ${plain(median)}. Click to open in Stima.`;
+    this.item.show();
+  }
+
+  dispose(): void {
+    this.item.dispose();
+  }
+
+  private async glanceAt(editor: vscode.TextEditor | undefined, signal: AbortSignal): Promise<Glance | undefined> {
+    const source = editor && sourceOfEditor(editor);
+    const opened = source?.selection && (await openSource(this.services, source, { signal }));
+    const glance = opened && (await this.services.engine.glance(opened.input, { signal }));
+    return isRefusal(glance) ? undefined : glance;
+  }
+}

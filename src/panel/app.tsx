@@ -1,0 +1,66 @@
+import type { JSX } from 'preact';
+import { percent } from '../report/round';
+import type { Shown } from '../result/messages';
+import { Figure } from './figure';
+import { ColumnsForm } from './form/columns-form';
+import { OptionsForm } from './form/options-form';
+import { ReadingForm } from './form/reading-form';
+import { Stepper } from './form/stepper';
+import { Header } from './header';
+import { tell } from './host';
+import { Answer } from './results/answer';
+import { Baseline } from './results/baseline';
+import { Details } from './results/details';
+import { RefusalNotice } from './results/notes';
+import { usePanelState, type Busy, type PanelProps } from './state';
+
+/** The answer comes first, then the picture, then the detail. */
+export function App(): JSX.Element {
+  const { shown, busy, change } = usePanelState();
+  return (
+    <main aria-busy={busy !== undefined}>
+      {busy && <ProgressBar {...busy} />}
+      {shown && <Contents shown={shown} change={change} />}
+    </main>
+  );
+}
+
+function Contents({ shown, change }: { shown: Shown; change: PanelProps['change'] }): JSX.Element {
+  const { models, session, analysis, source, baseline } = shown;
+  const { result, plots = [] } = analysis;
+  const declared = (id: string): PanelProps['model'] => models.find((model) => model.id === id) ?? models[0];
+  const props: PanelProps = { session, model: declared(session.model), analysis, change };
+  const subject = result.status === 'fitted' && { model: declared(result.model), result };
+  return (
+    <>
+      <Header {...props} models={models} source={source} />
+      <ReadingForm {...props} />
+      <ColumnsForm {...props} />
+      <OptionsForm {...props} key={session.model} />
+      <Stepper {...props} />
+      {result.status === 'refused' && <RefusalNotice {...props} reason={result.reason} />}
+      {subject && <Answer {...props} subject={subject} models={models} />}
+      {subject && <Baseline analysis={analysis} baseline={baseline} />}
+      <div class="plots">
+        {plots.map((plot) => (
+          <Figure {...props} plot={plot} key={plot.id} />
+        ))}
+      </div>
+      {subject && <Details analysis={analysis} subject={subject} />}
+    </>
+  );
+}
+
+function ProgressBar({ progress, source }: Busy): JSX.Element {
+  const label = progress?.stage === 'reading' ? `Reading ${source}` : 'Working';
+  const done = progress && progress.done < 1 ? progress.done : undefined;
+  return (
+    <div class="progress">
+      <span>
+        {label}… {done !== undefined && percent(Math.floor(100 * done) / 100)}
+      </span>
+      {done === undefined ? <progress aria-label={label} /> : <progress aria-label={label} value={done} />}
+      <button onClick={() => tell({ type: 'cancel' })}>Cancel</button>
+    </div>
+  );
+}

@@ -1,0 +1,103 @@
+import type { ScaleOptions } from 'chart.js';
+import { extent, ticks } from 'd3-array';
+import { plain, superscript } from '../../report/round';
+import type { Range } from '../../result/declaration';
+import type { Axis, Mark, Plot } from '../../result/plot';
+import { faded, type Theme } from './theme';
+
+type Direction = 'x' | 'y';
+
+const LONGEST_CATEGORY = 16;
+
+/** One axis as chart.js takes it. Its range is ours to find, since chart.js does not know of every mark. */
+export function scaleOf(plot: Plot, direction: Direction, theme: Theme): ScaleOptions<'linear' | 'logarithmic'> {
+  const axis = plot[direction];
+  const [min, max] = axis.domain ?? fittedDomain(plot, direction);
+  const font = { family: theme.font, size: 11 };
+  const hasRegion = plot.marks.some(({ type }) => type === 'region');
+  return {
+    type: axis.log ? 'logarithmic' : 'linear',
+    min,
+    max,
+    title: { display: true, text: axis.title, color: theme.text, font: { ...font, size: 12 }, padding: 2 },
+    grid: {
+      color: faded(theme.text, 0.1),
+      tickColor: faded(theme.text, 0.5),
+      tickLength: 4,
+      drawOnChartArea: !hasRegion,
+    },
+    border: { color: faded(theme.text, 0.5) },
+    ticks: {
+      color: faded(theme.text, 0.9),
+      font,
+      padding: 3,
+      maxRotation: axis.categories ? 50 : 0,
+      autoSkipPadding: 8,
+      callback: (value) => tickLabel(axis, Number(value)),
+    },
+    afterBuildTicks(scale) {
+      const room = direction === 'x' ? scale.chart.width / 75 : scale.chart.height / 48;
+      scale.ticks = tickValues(axis, [min, max], Math.max(room, 3), holdsCounts(plot, direction)).map((value) => ({
+        value,
+      }));
+    },
+  };
+}
+
+/** Covers every mark, with a margin except where bars or a density stand on zero. */
+function fittedDomain(plot: Plot, direction: Direction): Range {
+  const { log, categories } = plot[direction];
+  if (categories) return [-0.5, categories.length - 0.5];
+  const values = plot.marks
+    .flatMap((mark) => coordinatesOf(mark, direction))
+    .filter((value) => Number.isFinite(value) && (!log || value > 0));
+  const [low = 0, high = 1] = extent(log ? values.map(Math.log) : values);
+  const margin = 0.05 * (high - low || Math.abs(high) || 1);
+  if (log) return [Math.exp(low - margin), Math.exp(high + margin)];
+  const standsOnZero =
+    direction === 'y' && low >= 0 && low < margin && !plot.marks.some(({ type }) => type === 'points');
+  return [standsOnZero ? 0 : low - margin, high + margin];
+}
+
+function coordinatesOf(mark: Mark, direction: Direction): number[] {
+  switch (mark.type) {
+    case 'line':
+      return mark[direction];
+    case 'points':
+      return direction === 'x' ? mark.x : mark.y.concat(mark.low ?? [], mark.high ?? []);
+    case 'band':
+      return direction === 'x' ? mark.x : mark.low.concat(mark.high);
+    case 'bars':
+      return direction === 'x' ? mark.edges : [0, ...mark.heights];
+    case 'rule':
+      return mark.axis === direction ? [mark.at] : [];
+    case 'region':
+      return [];
+  }
+}
+
+function holdsCounts({ marks }: Plot, direction: Direction): boolean {
+  const [observed] = marks.filter(({ type }) => type === 'bars' || (type === 'points' && direction === 'x'));
+  const values = observed ? coordinatesOf(observed, direction) : [];
+  return values.length > 1 && values.every(Number.isInteger);
+}
+
+function tickValues({ log, categories }: Axis, [min, max]: Range, room: number, wholeOnly: boolean): number[] {
+  if (categories) return categories.map((_, position) => position);
+  if (!log || max / min < 10) return ticks(min, max, room).filter((value) => !wholeOnly || Number.isInteger(value));
+  const [low, high] = [Math.floor(Math.log10(min)), Math.ceil(Math.log10(max))];
+  const decades = Math.log10(max / min);
+  const multiples = decades < room / 2 ? [1, 2, 5] : decades < room * 0.75 ? [1, 3] : [1];
+  return ticks(low, high, decades > room ? room : high - low)
+    .filter(Number.isInteger)
+    .flatMap((power) => multiples.map((multiple) => Number(`${multiple}e${power}`)))
+    .filter((value) => value >= min && value <= max);
+}
+
+function tickLabel({ categories }: Axis, value: number): string {
+  const name = categories?.[value];
+  if (name !== undefined) return name.length > LONGEST_CATEGORY ? `${name.slice(0, LONGEST_CATEGORY - 1)}…` : name;
+  const [mantissa, exponent] = value.toExponential().split('e');
+  const isLong = Math.abs(value) >= 1e6 && mantissa.length < 6;
+  return isLong ? `${plain(Number(mantissa))}×10${superscript(Number(exponent))}` : plain(value, 14);
+}

@@ -1,0 +1,48 @@
+import { least } from 'd3-array';
+import { counted, plain } from '../../report/round';
+import type { ToHost } from '../../result/messages';
+import type { Plot } from '../../result/plot';
+import type { PlotChart } from './plot-chart';
+
+/** A point or a bar that stands for lines of the source. */
+export interface Target {
+  x: number;
+  y: number;
+  /** A bar's left and right edges. */
+  edges?: [number, number];
+  line?: number;
+}
+
+const REACH_PIXELS = 14;
+
+/** From left to right. */
+export function targetsOf({ marks, x: { log } }: Plot): Target[] {
+  const targets = marks.flatMap((mark): Target[] => {
+    if (mark.type === 'points') return mark.lines?.map((line, i) => ({ x: mark.x[i], y: mark.y[i], line })) ?? [];
+    if (mark.type !== 'bars') return [];
+    return mark.heights.flatMap((y, i) => {
+      const [left, right] = mark.edges.slice(i, i + 2);
+      return y > 0 ? [{ x: log ? Math.sqrt(left * right) : (left + right) / 2, y, edges: [left, right] }] : [];
+    });
+  });
+  return targets.sort((a, b) => a.x - b.x);
+}
+
+/** The nearest point within reach, or the bar whose column the pointer is in. */
+export function targetAt(targets: Target[], chart: PlotChart, left: number, top: number): Target | undefined {
+  const distance = ({ x, y, edges }: Target): number => {
+    const [across, down] = chart.pixelOf(x, y);
+    if (!edges) return Math.hypot(across - left, down - top);
+    return Math.max(chart.pixelOf(edges[0], y)[0] - left, left - chart.pixelOf(edges[1], y)[0], 0) * 3;
+  };
+  const nearest = least(targets, distance);
+  return nearest && distance(nearest) <= REACH_PIXELS ? nearest : undefined;
+}
+
+export function describe({ y, edges, line }: Target): string {
+  return edges ? `${plain(edges[0])} to ${plain(edges[1])}: ${counted(y, 'value')}` : `Line ${line}: ${plain(y)}`;
+}
+
+export function revealing({ edges, line = 1 }: Target): ToHost {
+  return edges ? { type: 'reveal-range', range: edges } : { type: 'reveal', lines: [line] };
+}

@@ -1,0 +1,102 @@
+import type { JSX } from 'preact';
+import { useMemo, useState } from 'preact/hooks';
+import { parseNumber } from '../report/option-text';
+import type { Plot, View } from '../result/plot';
+import { plotFile } from './chart/save';
+import { Checkbox, Field, Select, TextBox } from './form/controls';
+import { tell } from './host';
+import { PlotCanvas } from './plot-canvas';
+import type { PanelProps } from './state';
+
+/** A plot with its title, its own controls, and the form that saves it. */
+export function Figure({ plot: given, ...props }: PanelProps & { plot: Plot }): JSX.Element {
+  const [isSaving, setSaving] = useState(false);
+  // Keyed by the title that each replaces, so that an edit never labels another column.
+  const [titles, setTitles] = useState(new Map<string, string>());
+  const plot = useMemo(() => {
+    const [x, y] = [given.x, given.y].map((axis) => ({ ...axis, title: titles.get(axis.title) ?? axis.title }));
+    return { ...given, x, y };
+  }, [given, titles]);
+
+  const save = async (format: 'svg' | 'png'): Promise<void> =>
+    tell({ type: 'save-plot', name: plot.id, format, bytes: await plotFile(plot, format) });
+  return (
+    <figure class={plot.size} data-plot={plot.id}>
+      <figcaption>
+        <h3>{plot.title}</h3>
+        <button
+          class="link"
+          aria-label={`Save plot: ${plot.title}`}
+          aria-expanded={isSaving}
+          onClick={() => setSaving(!isSaving)}
+        >
+          Save…
+        </button>
+      </figcaption>
+      {isSaving && (
+        <div class="form">
+          {(['x', 'y'] as const).map((axis) => (
+            <Field label={`${axis} title`} wide>
+              <TextBox
+                label={`${axis} axis title`}
+                value={plot[axis].title}
+                onCommit={(title) => setTitles((known) => new Map(known).set(given[axis].title, title))}
+              />
+            </Field>
+          ))}
+          <button class="primary" onClick={() => void save('svg')}>
+            Save SVG
+          </button>
+          <button class="primary" onClick={() => void save('png')}>
+            Save PNG
+          </button>
+        </div>
+      )}
+      <PlotCanvas plot={plot} />
+      {(plot.caption || plot.controls) && (
+        <div class="form remark">
+          <ViewControls {...props} plot={plot} />
+          {plot.caption}
+        </div>
+      )}
+    </figure>
+  );
+}
+
+function ViewControls({ session: { view }, analysis, change, plot }: PanelProps & { plot: Plot }): JSX.Element {
+  const { result, shown = 0 } = analysis;
+  const set = (part: View): void => change({ view: { ...view, ...part } });
+  const has = (control: keyof View): boolean => plot.controls?.includes(control) ?? false;
+  const names = (result.status === 'fitted' && result.fits[shown].matrixNames) || [];
+  const pair = view.pair?.every((name) => names.includes(name)) ? view.pair : names.slice(0, 2);
+  const pickFor = (axis: number, name: string): void => {
+    const other = name === pair[1 - axis] ? pair[axis] : pair[1 - axis];
+    set({ pair: axis === 0 ? [name, other] : [other, name] });
+  };
+  const setBins = (text: string): void => set({ bins: Math.max(parseNumber(text) ?? 0, 0) || undefined });
+  return (
+    <>
+      {has('bins') && (
+        <Field label="Bins" help="About this many: the edges are round numbers.">
+          <TextBox label="Bins" class="short" value={String(view.bins ?? '')} placeholder="auto" onCommit={setBins} />
+        </Field>
+      )}
+      {has('logAxis') && (
+        <Checkbox
+          label="Log axis"
+          checked={view.logAxis ?? plot.x.log ?? false}
+          onChange={(logAxis) => set({ logAxis })}
+        />
+      )}
+      {has('pair') &&
+        ['Across', 'Up'].map((label, axis) => (
+          <Select
+            label={label}
+            value={pair[axis]}
+            choices={names.map((name) => [name, name])}
+            onChange={(name) => pickFor(axis, name)}
+          />
+        ))}
+    </>
+  );
+}

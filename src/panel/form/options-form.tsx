@@ -1,0 +1,92 @@
+import type { JSX } from 'preact';
+import { useState } from 'preact/hooks';
+import { parseOption, printOption } from '../../report/option-text';
+import type { Option } from '../../result/declaration';
+import type { PanelProps } from '../state';
+import { Field, Select, Slider, TextBox } from './controls';
+
+/** A control for each option that the model declares, but for `first`, which the stepper sets. */
+export function OptionsForm(props: PanelProps): JSX.Element {
+  const { model, session } = props;
+  const options = model.options.filter(({ name }) => name !== 'first');
+  const advanced = options.filter((option) => option.advanced);
+  const [isOpen, setOpen] = useState(false);
+  // An option that is in force is never out of sight.
+  const visible = options.filter((option) => !option.advanced || isOpen || session.options[option.name] !== undefined);
+  return (
+    <div class="form" role="group" aria-label="Options">
+      {visible.map((option) => (
+        <OptionControl {...props} option={option} key={option.name} />
+      ))}
+      {advanced.length > 0 && (
+        <button
+          class="link"
+          aria-expanded={isOpen}
+          title={advanced.map(({ label }) => label).join(', ')}
+          onClick={() => setOpen(!isOpen)}
+        >
+          {isOpen ? 'Fewer options' : 'More options'}
+        </button>
+      )}
+    </div>
+  );
+}
+
+function OptionControl({ session, model, analysis, change, option }: PanelProps & { option: Option }): JSX.Element {
+  const { name, label, help, required } = option;
+  const value = session.options[name];
+  const set = (next: unknown): void => {
+    // A typed formula would override the preset that was just picked.
+    const formulas = name === 'preset' ? model.options.filter(({ kind }) => kind === 'formula') : [];
+    const cleared = Object.fromEntries(formulas.map((formula) => [formula.name, undefined]));
+    change({ options: { ...session.options, ...cleared, [name]: next } });
+  };
+  if (option.kind === 'choice') {
+    const choices = [['', option.unset], ...option.choices.map((choice) => [choice.value, choice.label])];
+    return (
+      <Select
+        label={label}
+        help={help}
+        value={printOption(value)}
+        choices={choices}
+        onChange={(choice) => set(choice || undefined)}
+      />
+    );
+  }
+
+  const { offer, slider } = analysis.hints[name] ?? {};
+  const fallback = option.kind === 'number' ? option.default : undefined;
+  const preset = option.kind === 'formula' ? presetFormula({ session, model }) : undefined;
+  const example = 'example' in option ? `e.g. ${option.example}` : option.kind === 'range' ? 'from..to' : undefined;
+  const box = (
+    <TextBox
+      label={label}
+      class={option.kind}
+      required={required}
+      value={printOption(value ?? (typeof offer === 'string' ? offer : preset))}
+      placeholder={example ?? printOption(fallback)}
+      onCommit={(text) => set(parseOption(option, text))}
+    />
+  );
+  if (!slider) {
+    return (
+      <Field label={label} help={help} wide={option.kind !== 'number' && option.kind !== 'range'}>
+        {box}
+      </Field>
+    );
+  }
+  return (
+    <div class="slider" title={help}>
+      <span>{label}</span>
+      <Slider {...slider} label={label} value={typeof value === 'number' ? value : fallback} onInput={set} />
+      {box}
+    </div>
+  );
+}
+
+function presetFormula({ session, model }: Pick<PanelProps, 'session' | 'model'>): string | undefined {
+  const presets = model.options.flatMap((option) =>
+    option.name === 'preset' && option.kind === 'choice' ? option.choices : [],
+  );
+  return presets.find(({ value }) => value === session.options.preset)?.detail;
+}

@@ -1,0 +1,152 @@
+import type { JSX } from 'preact';
+import { countsOf, formatOf, SEPARATOR_NAMES } from '../../report/labels';
+import { plain } from '../../report/round';
+import type { Reading } from '../../result/reading';
+import type { Format } from '../../result/request';
+import { LineLink } from '../results/line-link';
+import type { PanelProps } from '../state';
+import { Checkbox, Field, Select, TextBox } from './controls';
+
+/** How the data was read: in one line, and unfolded with a control to correct each part. */
+export function ReadingForm(props: PanelProps): JSX.Element | null {
+  const { session, model, analysis } = props;
+  const { result, reading } = analysis;
+  if (session.source.kind === 'summary') return null;
+  const isCorrected = Object.values(session.format).some((value) => value !== undefined);
+  const facts = [
+    result.status === 'fitted' && countsOf(model, result.fits, result.data),
+    reading && formatOf(reading),
+    isCorrected && 'corrected',
+  ];
+  return (
+    <details class="reading">
+      <summary>
+        <span class="facts">{facts.filter(Boolean).join(' · ')}</span>
+        <span class="opener">How it was read</span>
+      </summary>
+      <Corrections {...props} isCorrected={isCorrected} />
+      {reading && <Preview reading={reading} />}
+      {reading && <PassedOver reading={reading} />}
+    </details>
+  );
+}
+
+function Corrections({
+  session,
+  analysis: { reading },
+  change,
+  isCorrected,
+}: PanelProps & { isCorrected: boolean }): JSX.Element {
+  const { format, source } = session;
+  const correct = (part: Format): void => change({ format: { ...format, ...part } });
+  // These change what the columns are called.
+  const reshape = (part: Format): void =>
+    change({ format: { ...format, ...part }, columns: byPosition(session.columns, reading) });
+  const choose = (
+    label: string,
+    name: 'separator' | 'decimal' | 'header',
+    names: Record<string, string>,
+  ): JSX.Element => {
+    const inferred = format[name] === undefined && reading ? (names[String(reading[name])] ?? 'none') : undefined;
+    const apply = (choice: string): void =>
+      reshape({ [name]: choice === '' ? undefined : name === 'header' ? choice === 'true' : choice });
+    const choices = [['', inferred ? `${inferred} (inferred)` : 'infer'], ...Object.entries(names)];
+    return <Select label={label} value={String(format[name] ?? '')} choices={choices} onChange={apply} />;
+  };
+  const setLines = (text: string): void => {
+    const [first, last = 2 ** 31] = text.match(/\d+/g)?.map(Number) ?? [];
+    correct({ lines: first === undefined ? undefined : [first, last] });
+  };
+  return (
+    <div class="form" role="group" aria-label="Corrections">
+      {choose('Separator', 'separator', SEPARATOR_NAMES)}
+      {choose('Decimal mark', 'decimal', { '.': 'point', ',': 'comma' })}
+      {choose('Header', 'header', { true: 'yes', false: 'no' })}
+      {!(source.kind === 'resource' && source.selection) && (
+        <Field label="Lines">
+          <TextBox
+            label="Lines"
+            class="range"
+            value={format.lines?.join('–') ?? ''}
+            placeholder={reading?.lines?.join('–')}
+            onCommit={setLines}
+          />
+        </Field>
+      )}
+      <Checkbox
+        label="Skip unreadable cells"
+        checked={format.skipUnreadable ?? false}
+        onChange={(on) => correct({ skipUnreadable: on || undefined })}
+      />
+      <Checkbox
+        label="Totals are data"
+        checked={format.keepSummaryRows ?? false}
+        onChange={(on) => correct({ keepSummaryRows: on || undefined })}
+      />
+      {isCorrected && (
+        <button class="link" onClick={() => change({ format: {}, columns: byPosition(session.columns, reading) })}>
+          Forget corrections
+        </button>
+      )}
+    </div>
+  );
+}
+
+function byPosition(columns: PanelProps['session']['columns'], reading: Reading | undefined): typeof columns {
+  const position = (column: string | number): string | number =>
+    reading?.used.find(({ name }) => name === column)?.position ?? column;
+  return Object.fromEntries(
+    Object.entries(columns).map(([role, chosen]) => [
+      role,
+      Array.isArray(chosen) ? chosen.map(position) : position(chosen),
+    ]),
+  );
+}
+
+function Preview({ reading: { used, preview, lines } }: { reading: Reading }): JSX.Element | null {
+  if (preview.length === 0) return null;
+  return (
+    <table>
+      {lines && (
+        <caption>
+          The data runs from line <LineLink line={lines[0]} /> to line <LineLink line={lines[1]} />, and begins:
+        </caption>
+      )}
+      <tr>
+        <th scope="col">Line</th>
+        {used.map(({ name, unit }) => (
+          <th scope="col">{unit && !name.includes(unit) ? `${name} (${unit})` : name}</th>
+        ))}
+      </tr>
+      {preview.map(({ line, cells }) => (
+        <tr>
+          <th scope="row">
+            <LineLink line={line} />
+          </th>
+          {cells.map((cell) => (
+            <td>{typeof cell === 'number' ? plain(cell, 15) : (cell ?? <em>missing</em>)}</td>
+          ))}
+        </tr>
+      ))}
+    </table>
+  );
+}
+
+function PassedOver({ reading: { passedOver } }: { reading: Reading }): JSX.Element | null {
+  if (passedOver.length === 0) return null;
+  return (
+    <table>
+      <caption>Passed over:</caption>
+      {passedOver.map(({ line, lastLine, reason, text }) => (
+        <tr>
+          <th scope="row">
+            <LineLink line={line} />
+            {lastLine > line && ['–', <LineLink line={lastLine} />]}
+          </th>
+          <td>{reason}</td>
+          <td class="quoted">{text}</td>
+        </tr>
+      ))}
+    </table>
+  );
+}

@@ -1,0 +1,7 @@
+declare module '*.css';
+
+declare module 'svgcanvas' {
+  export const Context: new (size: { width: number; height: number }) => CanvasRenderingContext2D & {
+    getSerializedSvg: () => string;
+  };
+}

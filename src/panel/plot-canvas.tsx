@@ -1,0 +1,83 @@
+import { greatest, least } from 'd3-array';
+import type { JSX } from 'preact';
+import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
+import type { Plot } from '../result/plot';
+import { PlotChart } from './chart/plot-chart';
+import { describe, revealing, targetAt, targetsOf, type Target } from './chart/targets';
+import { editorTheme, onThemeChange } from './chart/theme';
+import { tell } from './host';
+
+/** A plot that follows its frame's size and the theme. Its points and bars lead to their lines, by mouse or by key. */
+export function PlotCanvas({ plot }: { plot: Plot }): JSX.Element {
+  const frame = useRef<HTMLDivElement>(null);
+  const canvas = useRef<HTMLCanvasElement>(null);
+  const chart = useRef<PlotChart>();
+  const targets = useMemo(() => targetsOf(plot), [plot]);
+  const [pointed, setPointed] = useState<Target>();
+  const active = pointed && targets.includes(pointed) ? pointed : undefined;
+
+  useLayoutEffect(() => () => chart.current?.dispose(), []);
+  useLayoutEffect(() => {
+    if (!frame.current || !canvas.current) return undefined;
+    const element = frame.current;
+    const drawing = (chart.current ??= new PlotChart(canvas.current));
+    const draw = (): void => {
+      const size = { width: element.clientWidth, height: element.clientHeight, pixelRatio: devicePixelRatio };
+      if (size.width > 0) drawing.draw(plot, editorTheme(), size);
+    };
+    // An observer reports the first size too, before the next paint.
+    const resizing = new ResizeObserver(draw);
+    resizing.observe(element);
+    const stopFollowingTheme = onThemeChange(draw);
+    return () => {
+      resizing.disconnect();
+      stopFollowingTheme();
+    };
+  }, [plot]);
+
+  const under = ({ offsetX, offsetY }: MouseEvent): Target | undefined =>
+    chart.current && targetAt(targets, chart.current, offsetX, offsetY);
+  const reveal = (target: Target | undefined): void => target && tell(revealing(target));
+  const onKeyDown = (event: KeyboardEvent): void => {
+    const next = steppedTo(targets, active, event.key);
+    if (event.key === 'Enter') reveal(active);
+    else if (next) setPointed(next);
+    else return;
+    event.preventDefault();
+  };
+
+  const keys = targets.length > 0 ? ' Arrow keys move between the data, and Enter goes to its lines.' : '';
+  const [left, top] = (active && chart.current?.pixelOf(active.x, active.y)) ?? [0, 0];
+  return (
+    <div class={active ? 'frame pointing' : 'frame'} ref={frame}>
+      <canvas
+        ref={canvas}
+        role="img"
+        aria-label={`${plot.title}: ${plot.y.title} against ${plot.x.title}.${keys}`}
+        tabIndex={targets.length > 0 ? 0 : undefined}
+        onMouseMove={(event) => setPointed(under(event))}
+        onMouseLeave={() => setPointed(undefined)}
+        onBlur={() => setPointed(undefined)}
+        onClick={(event) => reveal(under(event))}
+        onKeyDown={onKeyDown}
+      />
+      {active && <span class="ring" style={{ left, top }} />}
+      <span
+        role="status"
+        class={left > (frame.current?.clientWidth ?? 0) / 2 ? 'readout leftward' : 'readout'}
+        style={{ left, top }}
+      >
+        {active && describe(active)}
+      </span>
+    </div>
+  );
+}
+
+/** Left and right go along the axis; up and down jump to the highest and the lowest. */
+function steppedTo(targets: Target[], from: Target | undefined, key: string): Target | undefined {
+  const index = from ? targets.indexOf(from) : -1;
+  if (key === 'ArrowRight') return targets[index + 1];
+  if (key === 'ArrowLeft') return from ? targets[index - 1] : targets.at(-1);
+  if (key === 'ArrowUp') return greatest(targets, ({ y }) => y);
+  return key === 'ArrowDown' ? least(targets, ({ y }) => y) : undefined;
+}

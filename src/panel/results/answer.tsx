@@ -1,0 +1,83 @@
+import type { JSX } from 'preact';
+import { dataUnit } from '../../report/labels';
+import {
+  comparisonsTable,
+  estimatesTable,
+  fitTitle,
+  matrixTables,
+  overviewTable,
+  percentilesTable,
+  statisticsTable,
+  type Subject,
+} from '../../report/tables';
+import type { Declaration } from '../../result/declaration';
+import type { PanelProps } from '../state';
+import { Grid } from './grid';
+import { Notes } from './notes';
+
+const MOST_NOTES = 4;
+
+/** The groups or families side by side, then the estimates of the one that is drawn, and what to know about them. */
+export function Answer({
+  subject,
+  models,
+  ...props
+}: PanelProps & { subject: Subject; models: Declaration[] }): JSX.Element {
+  const { session, analysis, change } = props;
+  const { model, result } = subject;
+  const index =
+    session.view.shown !== undefined && session.view.shown in result.fits ? session.view.shown : (analysis.shown ?? 0);
+  const fit = result.fits[index];
+  const overview = overviewTable(subject);
+  const comparisons = comparisonsTable(subject);
+  const headlines = statisticsTable(subject, fit, 'headline').rows;
+  const pick = { index, onPick: (shown: number) => change({ view: { ...session.view, shown } }) };
+  const [warnings, remarks] = [true, false].map((wanted) =>
+    [...fit.notes, ...result.notes].filter(({ warning = false }) => warning === wanted),
+  );
+  return (
+    <section aria-label="Result">
+      {overview && <Grid table={overview} label={fit.family ? 'Families, best first' : 'Groups'} pick={pick} />}
+      {comparisons && <Grid table={comparisons} label="Comparisons" class="estimates" />}
+      {fitTitle(model, fit) && <h2>{fitTitle(model, fit)}</h2>}
+      <div aria-live="polite">
+        <Grid table={estimatesTable(subject, fit)} label="Estimates" class="estimates" />
+      </div>
+      {model.roles[0].many &&
+        matrixTables(subject, fit)
+          .slice(0, 1)
+          .map((table) => <Grid table={table} label={table.head[0]} class="matrix" />)}
+      <Pairs pairs={headlines} label="Main statistics" />
+      {analysis.robust && index === analysis.shown && (
+        <Pairs
+          pairs={percentilesTable(models, analysis.robust, dataUnit(model, result.data)).rows}
+          label="Percentiles"
+          help={analysis.robust.notes
+            .filter(({ code }) => code !== 'open-interval')
+            .map(({ message }) => message)
+            .join(' ')}
+        />
+      )}
+      <Notes {...props} notes={[...warnings, ...remarks.slice(0, MOST_NOTES)]} />
+      {remarks.length > MOST_NOTES && (
+        <details>
+          <summary>{remarks.length - MOST_NOTES} more notes</summary>
+          <Notes {...props} notes={remarks.slice(MOST_NOTES, 200)} />
+        </details>
+      )}
+    </section>
+  );
+}
+
+function Pairs({ pairs, label, help }: { pairs: string[][]; label: string; help?: string }): JSX.Element | null {
+  if (pairs.length === 0) return null;
+  return (
+    <dl aria-label={label} title={help}>
+      {pairs.map(([name, value]) => (
+        <div>
+          <dt>{name}</dt> <dd>{value}</dd>
+        </div>
+      ))}
+    </dl>
+  );
+}

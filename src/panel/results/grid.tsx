@@ -1,0 +1,50 @@
+import type { JSX } from 'preact';
+import { useState } from 'preact/hooks';
+import type { Table } from '../../report/tables';
+
+const ROWS_AT_FIRST = 14;
+
+interface GridProps {
+  table: Table;
+  label: string;
+  class?: string;
+  /** Makes the rows a choice. */
+  pick?: { index: number; onPick: (index: number) => void };
+}
+
+export function Grid({ table: { head, rows }, label, pick, ...attributes }: GridProps): JSX.Element | null {
+  const [most, setMost] = useState(ROWS_AT_FIRST);
+  if (rows.length === 0) return null;
+  return (
+    <div class="scrolls">
+      <table {...attributes} aria-label={label}>
+        <thead>
+          <tr>{head.map((cell) => (cell ? <th scope="col">{cell}</th> : <td />))}</tr>
+        </thead>
+        <tbody>
+          {rows.slice(0, most).map(([name, ...cells], index) => (
+            <tr class={pick && (index === pick.index ? 'picked' : 'pickable')} onClick={() => pick?.onPick(index)}>
+              <th scope="row">
+                {pick ? (
+                  <button class="link" aria-pressed={index === pick.index}>
+                    {name}
+                  </button>
+                ) : (
+                  name
+                )}
+              </th>
+              {cells.map((cell, column) => (
+                <td class={head[column + 1] ? undefined : 'aside'}>{cell}</td>
+              ))}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+      {rows.length > most && (
+        <button class="link" onClick={() => setMost(10 * most)}>
+          Show more of the {rows.length.toLocaleString('en-US')} rows
+        </button>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,46 @@
+import { useCallback, useLayoutEffect, useRef, useState } from 'preact/hooks';
+import type { Analysis } from '../result/analysis';
+import type { Declaration } from '../result/declaration';
+import type { Shown, ToPanel } from '../result/messages';
+import type { Session } from '../result/session';
+import { remember, tell } from './host';
+
+export type Busy = Extract<ToPanel, { type: 'progress' }>;
+
+/** What most of the panel's components are given. */
+export interface PanelProps {
+  /** Ahead of `analysis` while a change is on its way. */
+  session: Session;
+  model: Declaration;
+  analysis: Analysis;
+  change: (change: Partial<Session>) => void;
+}
+
+interface State {
+  shown?: Shown;
+  busy?: Busy;
+}
+
+/** The host's latest word. A change shows at once in the controls, and a late reply never takes it back. */
+export function usePanelState(): State & Pick<PanelProps, 'change'> {
+  const [state, setState] = useState<State>({});
+  const revision = useRef(0);
+
+  useLayoutEffect(() => {
+    window.addEventListener('message', ({ data }: MessageEvent<ToPanel>) => {
+      if (data.type === 'progress') return setState(({ shown }) => ({ shown, busy: data }));
+      const isLate = data.revision < revision.current;
+      revision.current = Math.max(revision.current, data.revision);
+      if (!isLate) remember(data.session);
+      setState(({ shown }) => ({ shown: isLate && shown ? { ...data, session: shown.session } : data }));
+    });
+    tell({ type: 'ready' });
+  }, []);
+
+  const change = useCallback((change: Partial<Session>) => {
+    tell({ type: 'change', revision: ++revision.current, change });
+    setState(({ shown, busy }) => ({ busy, shown: shown && { ...shown, session: { ...shown.session, ...change } } }));
+  }, []);
+
+  return { ...state, change };
+}

@@ -1,0 +1,30 @@
+import type { Analysis, Sample } from './analysis';
+import type { Declaration, Range } from './declaration';
+import type { Progress } from './request';
+import type { Session } from './session';
+
+/** From the extension host to the panel. */
+export type ToPanel = ({ type: 'show' } & Shown) | { type: 'progress'; progress?: Progress; source: string };
+
+export interface Shown {
+  models: Declaration[];
+  session: Session;
+  /** The last change from the panel that `session` includes. */
+  revision: number;
+  /** The source in words: "iris.csv, lines 2–51". */
+  source: string;
+  analysis: Analysis;
+  baseline?: Sample;
+}
+
+/** From the panel to the extension host. */
+export type ToHost =
+  | { type: 'ready' }
+  | { type: 'change'; revision: number; change: Partial<Session> }
+  | { type: 'cancel' }
+  | { type: 'use-editor' }
+  | { type: 'reveal'; lines: number[] }
+  | { type: 'reveal-range'; range: Range }
+  | { type: 'export' }
+  | { type: 'save-plot'; name: string; format: 'svg' | 'png'; bytes: ArrayBuffer }
+  | { type: 'pin'; pinned: boolean };
