@@ -1,0 +1,54 @@
+import type { Operator } from './expression';
+import { FUNCTIONS, type FunctionName } from './functions';
+
+/** Fills the first `count` places of `out`. An operation with one operand ignores `b`. */
+export type Kernel = (out: Float64Array, count: number, a: Float64Array, b: Float64Array) => void;
+
+export type Operation = Operator | FunctionName | 'negate';
+
+export function kernelOf(operation: Operation): Kernel {
+  return (
+    OWN_LOOPS[operation] ??
+    ((out, count, a) => {
+      const apply = FUNCTIONS[operation as FunctionName];
+      for (let i = 0; i < count; i++) out[i] = apply(a[i]);
+    })
+  );
+}
+
+/** A loop shared between operations would make a call for each element, so the common ones have their own. */
+const OWN_LOOPS: Partial<Record<Operation, Kernel>> = {
+  '+': (out, count, a, b) => {
+    for (let i = 0; i < count; i++) out[i] = a[i] + b[i];
+  },
+  '-': (out, count, a, b) => {
+    for (let i = 0; i < count; i++) out[i] = a[i] - b[i];
+  },
+  '*': (out, count, a, b) => {
+    for (let i = 0; i < count; i++) out[i] = a[i] * b[i];
+  },
+  '/': (out, count, a, b) => {
+    for (let i = 0; i < count; i++) out[i] = a[i] / b[i];
+  },
+  '^': (out, count, a, b) => {
+    for (let i = 0; i < count; i++) out[i] = a[i] ** b[i];
+  },
+  negate: (out, count, a) => {
+    for (let i = 0; i < count; i++) out[i] = -a[i];
+  },
+  exp: (out, count, a) => {
+    for (let i = 0; i < count; i++) out[i] = Math.exp(a[i]);
+  },
+  ln: (out, count, a) => {
+    for (let i = 0; i < count; i++) out[i] = Math.log(a[i]);
+  },
+  sqrt: (out, count, a) => {
+    for (let i = 0; i < count; i++) out[i] = Math.sqrt(a[i]);
+  },
+  sin: (out, count, a) => {
+    for (let i = 0; i < count; i++) out[i] = Math.sin(a[i]);
+  },
+  cos: (out, count, a) => {
+    for (let i = 0; i < count; i++) out[i] = Math.cos(a[i]);
+  },
+};
