@@ -1,0 +1,134 @@
+import { max, range, sum } from 'd3-array';
+import { compile } from '../../formula/compile';
+import { derivative } from '../../formula/derivative';
+import { childrenOf, evaluate, mentions, namesIn, termsOf, type Expression } from '../../formula/expression';
+import { clamp } from '../../numeric/bounded-step';
+import type { Linearised } from '../../numeric/least-squares';
+import { columnLengths } from '../../numeric/qr';
+import { pick, thinnedRows } from '../plots/thin';
+import type { Problem, Shape } from './problem';
+import { isWave } from './search/sample';
+
+/** The first of some candidates that draws the same curve and keeps within the bounds. */
+type Equivalent = (candidates: number[][]) => number[] | undefined;
+
+/**
+ * Of the parameter values that draw one and the same curve, those nearest the start. Without a start, widths and
+ * frequencies are positive, phases lie within ±π, and interchangeable terms are in ascending order.
+ */
+export function relabelled(problem: Problem, at: Linearised, start: Map<string, number>): number[] {
+  const { shape } = problem;
+  if (shape.linear.every(Boolean)) return at.theta;
+  const equivalent = equivalents(problem, at.theta);
+  const wanted = shape.parameters.map((name) => start.get(name));
+  const signed = (theta: number[]): number[] => withSigns(problem, theta, wanted, equivalent);
+  return signed(inOrder(shape, signed(at.theta), wanted, columnLengths(at.triangle), equivalent));
+}
+
+function equivalents({ shape, table, y }: Problem, theta: number[]): Equivalent {
+  let curveAt: ((theta: number[]) => Float64Array) | undefined;
+  const prepare = (): ((theta: number[]) => Float64Array) => {
+    const rows = thinnedRows(y, 200);
+    const columns = new Map([...table.columns].map(([name, all]) => [name, Float64Array.from(pick(all, rows))]));
+    const program = compile([shape.expression], shape.parameters, { rows: rows.length, columns });
+    return (point) => {
+      const curve = new Float64Array(rows.length);
+      program(point, ([f]) => curve.set(f));
+      return curve;
+    };
+  };
+  return (candidates) =>
+    candidates.find((candidate) => {
+      if (clamp(candidate, shape.bounds).some((value, j) => value !== candidate[j])) return false;
+      curveAt ??= prepare();
+      const original = curveAt(theta);
+      const tolerance = 1e-9 * (max(original, Math.abs) ?? 0);
+      return curveAt(candidate).every((value, row) => Math.abs(value - original[row]) <= tolerance);
+    });
+}
+
+function withSigns(problem: Problem, from: number[], wanted: (number | undefined)[], equivalent: Equivalent): number[] {
+  const { linear } = problem.shape;
+  const periods = periodsOf(problem, from);
+  const all = range(from.length);
+  let theta = from;
+  const isWrong = (j: number): boolean => theta[j] * (wanted[j] || 1) < 0;
+
+  for (const j of all.filter((k) => !linear[k] && !periods.has(k))) {
+    if (!isWrong(j)) continue;
+    const others = all.filter((k) => k !== j && (linear[k] || periods.has(k) || isWrong(k)));
+    const companions = [[], ...others.map((k) => [k]), ...pairsOf(others)];
+    theta = equivalent(companions.map((more) => flipped(theta, [j, ...more]))) ?? theta;
+  }
+  for (const [j, period] of periods) {
+    const turned = theta.with(j, theta[j] + period / 2);
+    theta = equivalent(all.filter((k) => linear[k] && isWrong(k)).map((k) => flipped(turned, [k]))) ?? theta;
+    const turns = Math.round((theta[j] - (wanted[j] ?? 0)) / period);
+    if (turns !== 0) theta = equivalent([theta.with(j, theta[j] - turns * period)]) ?? theta;
+  }
+  return theta;
+}
+
+/** The parameters that only shift the angle of a wave, each with the change that makes one full turn. */
+function periodsOf({ shape, curve }: Problem, theta: number[]): Map<number, number> {
+  const { parameters } = shape;
+  const anglesIn = (node: Expression): Expression[] =>
+    isWave(node, parameters) ? childrenOf(node) : childrenOf(node).flatMap(anglesIn);
+  const periods = new Map<number, number>();
+  for (const angle of anglesIn(shape.expression)) {
+    parameters.forEach((name, j) => {
+      const slope = derivative(angle, name);
+      if (!mentions(angle, [name]) || mentions(slope, [name, ...curve.data])) return;
+      periods.set(j, (2 * Math.PI) / Math.abs(evaluate(slope, (other) => theta[parameters.indexOf(other)])));
+    });
+  }
+  return periods;
+}
+
+/** Exchanges groups of parameters until their order is the start's; the more a parameter matters, the more it counts. */
+function inOrder(
+  shape: Shape,
+  from: number[],
+  wanted: (number | undefined)[],
+  weights: number[],
+  equivalent: Equivalent,
+): number[] {
+  const { linear } = shape;
+  const amplitudes = range(from.length).filter((j) => linear[j]);
+  const singles = range(from.length).flatMap((j) => (linear[j] ? [] : [[j]]));
+  const exchanges = [...pairsOf(featuresOf(shape)), ...pairsOf(singles)].filter(([a, b]) => a.length === b.length);
+  let theta = from;
+  for (const [a, b] of exchanges) {
+    const matched = a.map((j, k) => [j, b[k]]).filter(([j]) => !linear[j]);
+    const agreement = sum(matched, ([j, k]) => {
+      const middle = (theta[j] + theta[k]) / 2;
+      return (theta[j] - theta[k]) * ((wanted[j] ?? middle) - (wanted[k] ?? middle)) * weights[j] * weights[k];
+    });
+    if ((agreement || theta[matched[0][1]] - theta[matched[0][0]]) >= 0) continue;
+    const swapped = theta.map((_, j) => theta[b[a.indexOf(j)] ?? a[b.indexOf(j)] ?? j]);
+    // Terms that are subtracted from each other change sign as they change places.
+    const flips = [[], [...a, ...b].filter((j) => linear[j]), ...amplitudes.map((j) => [j])];
+    theta = equivalent(flips.map((indices) => flipped(swapped, indices))) ?? theta;
+  }
+  return theta;
+}
+
+/** The parameters of each term, with terms that share a nonlinear parameter taken together. */
+function featuresOf({ expression, parameters, linear }: Shape): number[][] {
+  const features: number[][] = [];
+  for (const { node } of termsOf(expression)) {
+    const own = [...namesIn(node)].map((name) => parameters.indexOf(name)).filter((j) => j >= 0);
+    const shared = features.find((feature) => feature.some((j) => !linear[j] && own.includes(j)));
+    if (shared) shared.push(...own.filter((j) => !shared.includes(j)));
+    else if (own.some((j) => !linear[j])) features.push(own);
+  }
+  return features;
+}
+
+function flipped(theta: number[], indices: number[]): number[] {
+  return theta.map((value, j) => (indices.includes(j) ? -value : value));
+}
+
+function pairsOf<T>(items: T[]): [T, T][] {
+  return items.flatMap((first, i) => items.slice(i + 1).map((second): [T, T] => [first, second]));
+}

@@ -1,0 +1,59 @@
+/** A ready-made formula. Every name in it but `x` is a parameter. */
+export interface Preset {
+  id: string;
+  label: string;
+  formula: string;
+  /** The quantities that are usually wanted of it. */
+  derived?: (valueOf: (name: string) => number) => Record<string, string>;
+}
+
+export const DEFAULT_DEGREE = 2;
+export const HIGHEST_DEGREE = 15;
+
+export const PRESETS: Preset[] = [
+  { id: 'line', label: 'Straight line', formula: 'm*x + q' },
+  { id: 'proportional', label: 'Proportional', formula: 'm*x' },
+  { id: 'polynomial', label: 'Polynomial', formula: polynomial(DEFAULT_DEGREE) },
+  { id: 'exponential', label: 'Exponential', formula: 'A*exp(-x/tau)', derived: halfLife },
+  {
+    id: 'exponential-background',
+    label: 'Exponential on a background',
+    formula: 'A*exp(-x/tau) + B',
+    derived: halfLife,
+  },
+  { id: 'power-law', label: 'Power law', formula: 'A*x^k' },
+  {
+    id: 'gaussian-peak',
+    label: 'Gaussian peak on a background',
+    formula: 'A*exp(-(x - mu)^2/(2*sigma^2)) + B',
+    derived: () => ({ fwhm: 'sqrt(8*ln(2))*abs(sigma)', area: 'sqrt(2*pi)*A*abs(sigma)' }),
+  },
+  {
+    id: 'lorentzian-peak',
+    label: 'Lorentzian peak on a background',
+    formula: 'A/(1 + ((x - mu)/gamma)^2) + B',
+    derived: () => ({ fwhm: '2*abs(gamma)', area: 'pi*A*abs(gamma)' }),
+  },
+  {
+    id: 'damped-sine',
+    label: 'Damped sine',
+    formula: 'A*exp(-x/tau)*sin(omega*x + phi) + B',
+    derived: () => ({ period: '2*pi/abs(omega)' }),
+  },
+  { id: 'logistic', label: 'Logistic', formula: 'L/(1 + exp(-k*(x - x0)))' },
+  { id: 'michaelis-menten', label: 'Michaelis-Menten', formula: 'Vmax*x/(Km + x)' },
+];
+
+/** The straight line when none is chosen. */
+export function presetOf(id: string | undefined, degree: number = DEFAULT_DEGREE): Preset {
+  const preset = PRESETS.find((candidate) => candidate.id === id) ?? PRESETS[0];
+  return preset.id === 'polynomial' ? { ...preset, formula: polynomial(degree) } : preset;
+}
+
+function polynomial(degree: number): string {
+  return Array.from({ length: degree + 1 }, (_, k) => ['c0', 'c1*x'][k] ?? `c${k}*x^${k}`).join(' + ');
+}
+
+function halfLife(valueOf: (name: string) => number): Record<string, string> {
+  return valueOf('tau') > 0 ? { halfLife: 'ln(2)*tau' } : { doublingTime: '-ln(2)*tau' };
+}

@@ -1,0 +1,61 @@
+import { range } from 'd3-array';
+import { compile } from '../../../formula/compile';
+import { boundedStep, clamp } from '../../../numeric/bounded-step';
+import { leastSquares, type Linearised, type Minimum } from '../../../numeric/least-squares';
+import { lineariser } from '../linearise';
+import { squaresLoss } from '../loss';
+import type { Shape } from '../problem';
+import type { Sample } from './sample';
+
+export type Candidate = Pick<Linearised, 'theta' | 'value'>;
+
+/** Least squares on a sample, with the linear parameters always at their best: variable projection. */
+export interface Separable {
+  /** Solves for the linear parameters. */
+  settle: (theta: number[]) => Candidate;
+  descend: (start: number[], iterations: number) => Minimum;
+  /** Weighted, row by row. */
+  residuals: (theta: number[]) => Float64Array;
+}
+
+export function separableOf(shape: Shape, sample: Sample): Separable {
+  const loss = squaresLoss(sample.y, sample.weights);
+  const indices = range(shape.parameters.length).filter((j) => shape.linear[j]);
+  const linearBounds = indices.map((j) => shape.bounds[j]);
+  const origin = clamp(new Array<number>(indices.length).fill(0), linearBounds);
+  const inLinear = lineariser(shape, sample, loss, indices);
+  const inAll = lineariser(shape, sample, loss);
+  const program = compile([shape.expression], shape.parameters, sample);
+
+  function withLinear(theta: number[], values: number[]): number[] {
+    const merged = [...theta];
+    indices.forEach((j, k) => (merged[j] = values[k]));
+    return merged;
+  }
+
+  function settle(theta: number[]): Candidate {
+    // Stepping from earlier values, which may be off by many orders of magnitude, would cancel every digit.
+    const { value, triangle } = inLinear(withLinear(theta, origin));
+    if (value === Infinity) return { theta, value };
+    const { to, gain } = boundedStep(triangle, origin, linearBounds);
+    return Number.isFinite(gain) ? { theta: withLinear(theta, to), value: value - gain } : { theta, value: Infinity };
+  }
+
+  const descent = {
+    linearise: (theta: number[]) => inAll(indices.length > 0 ? settle(theta).theta : theta),
+    bounds: shape.bounds,
+    undamped: shape.linear,
+    damping: 1e-3,
+    relative: 1e-8,
+  };
+  return {
+    settle,
+    descend: (start, iterations) => leastSquares({ ...descent, iterations }, start),
+    residuals: (theta) => {
+      const residuals = new Float64Array(sample.rows);
+      const weights = new Float64Array(sample.rows);
+      program(theta, ([f], first, count) => loss(f, first, count, weights, residuals.subarray(first)));
+      return residuals;
+    },
+  };
+}

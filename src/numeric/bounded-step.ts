@@ -1,0 +1,64 @@
+import { absorb, backSubstitute, columnLengths, emptyTriangle, pull, type Triangle } from './qr';
+
+export type Bounds = readonly (readonly [low: number, high: number])[];
+
+export interface Step {
+  to: number[];
+  /** The fall in the sum of squares, if the problem were linear. */
+  gain: number;
+}
+
+/** A column that the others reproduce to this share of its length adds nothing but rounding error. */
+export const DEPENDENT = 1e-13;
+
+/**
+ * Minimises ‖z − Rδ‖² + Σ(dampingⱼ δⱼ)² within bounds; equal bounds hold a parameter still. The step goes as far
+ * as the first bound in its way, leaves that parameter there, and goes on with the others.
+ */
+export function boundedStep(triangle: Triangle, from: number[], bounds: Bounds, damping?: number[]): Step {
+  const size = from.length;
+  const lengths = columnLengths(triangle);
+  const to = [...from];
+  const rest = triangle.map((row) => row[size]);
+  let gain = 0;
+  let free = from.map((_, j) => j).filter((j) => from[j] !== bounds[j][pull(triangle, j) > 0 ? 1 : 0]);
+
+  while (free.length > 0) {
+    const direction = freeStep(triangle, rest, free, lengths, damping);
+    const ends = free.map((j, k) => bounds[j][direction[k] > 0 ? 1 : 0]);
+    const room = free.map((j, k) => (direction[k] === 0 ? Infinity : (ends[k] - to[j]) / direction[k]));
+    const share = Math.min(1, ...room);
+    for (let i = 0; i < size; i++) {
+      let change = 0;
+      for (let k = 0; k < free.length; k++) change += triangle[i][free[k]] * share * direction[k];
+      gain += change * (2 * rest[i] - change);
+      rest[i] -= change;
+    }
+    free.forEach((j, k) => (to[j] = room[k] <= share ? ends[k] : to[j] + share * direction[k]));
+    free = share < 1 ? free.filter((_, k) => room[k] > share) : [];
+  }
+  return { to, gain };
+}
+
+export function clamp(theta: number[], bounds: Bounds): number[] {
+  return theta.map((value, j) => Math.min(Math.max(value, bounds[j][0]), bounds[j][1]));
+}
+
+let scratch = new Float64Array(0);
+
+function freeStep(triangle: Triangle, rest: number[], free: number[], lengths: number[], damping?: number[]): number[] {
+  const size = rest.length;
+  const count = size + (damping ? free.length : 0);
+  const needed = count * (free.length + 1);
+  if (scratch.length < needed) scratch = new Float64Array(needed);
+  scratch.fill(0, 0, needed);
+  free.forEach((j, k) => {
+    for (let i = 0; i <= j; i++) scratch[k * count + i] = triangle[i][j];
+    if (damping) scratch[k * count + size + k] = damping[j];
+  });
+  scratch.set(rest, free.length * count);
+  const reduced = emptyTriangle(free.length);
+  const floors = free.map((j) => DEPENDENT * lengths[j]);
+  absorb(reduced, scratch, count, floors);
+  return backSubstitute(reduced);
+}

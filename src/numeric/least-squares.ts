@@ -1,0 +1,86 @@
+import { boundedStep, type Bounds } from './bounded-step';
+import { columnLengths, type Triangle } from './qr';
+
+/** An objective at a point, and near it: value(θ + δ) ≈ value − ‖z‖² + ‖z − Rδ‖². */
+export interface Linearised {
+  theta: number[];
+  /** Infinite where the objective is not defined. */
+  value: number;
+  triangle: Triangle;
+}
+
+export interface Descent {
+  /** It may move the `undamped` parameters to better values than those it was given. */
+  linearise: (theta: number[]) => Linearised;
+  bounds: Bounds;
+  /** Converged once a full step would gain no more than `absolute` plus `relative` times the value. */
+  absolute?: number;
+  relative?: number;
+  iterations: number;
+  /** The first step's damping. Leave it out to try a full step first, from a start that is known to be close. */
+  damping?: number;
+  undamped?: boolean[];
+}
+
+export interface Minimum extends Linearised {
+  converged: boolean;
+  /** What one more full step would gain, and where it would lead. */
+  gain: number;
+  next: number[];
+}
+
+/** The Levenberg–Marquardt method within bounds. It does not depend on the units of the parameters. */
+export function leastSquares(descent: Descent, start: number[]): Minimum {
+  const { linearise, bounds, absolute = 0, relative = 0, iterations, undamped } = descent;
+  let at = linearise(start);
+  if (at.value === Infinity) return { ...at, converged: false, gain: 0, next: at.theta };
+  let full = boundedStep(at.triangle, at.theta, bounds);
+  let scales = columnLengths(at.triangle);
+  let damping = descent.damping ?? 0;
+  let growth = 4;
+  const finish = (converged: boolean): Minimum => ({ ...at, converged, gain: full.gain, next: full.to });
+
+  for (let iteration = 0; ; iteration++) {
+    const rounding = roundingOf(at);
+    if (full.gain <= absolute + relative * at.value + rounding ** 2) return finish(true);
+    const noise = 8 * rounding * (Math.sqrt(at.value) + rounding) + 16 * Number.EPSILON * at.value;
+    if (iteration >= iterations || damping > STALLED) return finish(full.gain <= noise + NEGLIGIBLE * at.value);
+
+    const weights = scales.map((scale, j) => (undamped?.[j] ? 0 : Math.sqrt(damping) * scale));
+    const step = damping > 0 ? boundedStep(at.triangle, at.theta, bounds, weights) : full;
+    const trial = linearise(step.to);
+    const fall = at.value - trial.value;
+    // Once the fall is lost in rounding, the slope still tells whether the step led closer.
+    const isBlurred = Math.abs(fall) <= noise && step.gain <= noise;
+    const onward = fall > 0 || isBlurred ? boundedStep(trial.triangle, trial.theta, bounds) : undefined;
+    if (!onward || (isBlurred && !(onward.gain < full.gain))) {
+      damping = damping > 0 ? damping * growth : FIRST_DAMPING;
+      growth *= 2;
+      continue;
+    }
+    damping = adjusted(damping, isBlurred ? 1 : fall / step.gain);
+    growth = 4;
+    [at, full] = [trial, onward];
+    // A parameter whose effect fades stays damped for a while, or it would run off to where it has none.
+    scales = columnLengths(at.triangle).map((length, j) => Math.max(length, scales[j] / 2));
+  }
+}
+
+const FIRST_DAMPING = 1e-4;
+const STALLED = 1e12;
+/** A descent that can go no further has converged if no more than this share of the value is left to gain. */
+const NEGLIGIBLE = 1e-10;
+
+/** Less damping after a step that gained what the linear model promised, and more after one that did not. */
+function adjusted(damping: number, agreement: number): number {
+  if (agreement < 0.25) return damping > 0 ? 2 * damping : FIRST_DAMPING;
+  if (Math.abs(agreement - 1) < 0.05) return damping / 30;
+  return agreement > 0.6 ? damping / 3 : damping;
+}
+
+/** The length by which the residuals move when each parameter changes in its last bit. */
+export function roundingOf({ theta, triangle }: Linearised): number {
+  return (
+    (Number.EPSILON / 2) * columnLengths(triangle).reduce((sum, length, j) => sum + length * Math.abs(theta[j]), 0)
+  );
+}
