@@ -18,13 +18,18 @@ export interface Profile {
 const HORIZON = 1e9;
 
 /**
- * The values around the estimate whose drop is under z²/2, where z is the normal quantile of the level.
+ * The values around the estimate whose drop is within what the level allows.
  * Where the drop never gets there, the end is the bound, which is infinite by default: an open end.
  */
 export function profileInterval(profile: Profile, level: number): [low: number, high: number] {
-  const z = -normalQuantile((1 - level) / 2);
+  const z = Math.sqrt(2 * allowedDrop(level));
   const [low, high] = profile.bounds ?? [-Infinity, Infinity];
   return [endTowards(low, profile, z), endTowards(high, profile, z)];
+}
+
+/** z²/2, where z is the normal quantile of the level: 1.92 at 95%. */
+export function allowedDrop(level: number): number {
+  return normalQuantile((1 - level) / 2) ** 2 / 2;
 }
 
 function endTowards(bound: number, { drop, estimate, scale, tolerance = 1e-6 }: Profile, z: number): number {

@@ -1,0 +1,30 @@
+import { COUNT_QUANTITIES } from '../counts/deviance';
+import type { Model } from '../model';
+import { hasCounts } from '../suits';
+import { fitPoissonLine } from './fit';
+import { poissonLinePlots } from './plots';
+import { poissonLineWorking } from './working';
+
+export const poissonLine: Model = {
+  id: 'poisson-line',
+  title: 'Poisson line',
+  description: 'A straight line through counts, by the exact Poisson likelihood',
+  intervals: 'confidence',
+  roles: [
+    { name: 'x', label: 'x', absent: 'row-number' },
+    { name: 'y', label: 'Counts', accepts: 'count' },
+    { name: 'exposure', label: 'Exposure', absent: 'allowed', accepts: 'positive' },
+  ],
+  options: [],
+  quantities: {
+    slope: { label: 'Slope' },
+    intercept: { label: 'Intercept' },
+    correlation: { label: 'Correlation of slope and intercept' },
+    ...COUNT_QUANTITIES,
+  },
+  needs: 'rows',
+  suits: hasCounts,
+  fit: fitPoissonLine,
+  plots: poissonLinePlots,
+  working: poissonLineWorking,
+};

@@ -1,0 +1,33 @@
+import { allowedDrop } from '../../numeric/profile';
+import { findSeries, seriesOf } from '../../numeric/summary';
+import type { Step } from '../../result/plot';
+import type { FittedGroup } from '../model';
+import { tex } from '../tex';
+
+export function poissonLineWorking({ summary, options, fit }: FittedGroup): Step[] {
+  const { slope, intercept } = fit.estimates;
+  const { objective, logProbability, logProbabilityStirling, deviance } = fit.statistics;
+  const mean = findSeries(summary, 'exposure') ? 't_j (m x_j + q)' : 'm x_j + q';
+  const stirling = (value: number): Step => ({
+    title: "The same with Stirling's formula",
+    tex: tex`\begin{aligned} \ln P &\approx -\Lambda + \sum_j \bigl(y_j - y_j \ln y_j - \tfrac12 \ln 2\pi y_j\bigr) \\ &= ${value} \end{aligned}`,
+  });
+  return [
+    { title: 'Model', tex: tex`P(y_j) = \frac{\mu_j^{y_j} e^{-\mu_j}}{y_j!}, \quad \mu_j = ${mean} \ge 0` },
+    { title: 'Objective to minimise', tex: tex`\Lambda(m, q) = \sum_j (\mu_j - y_j \ln \mu_j)` },
+    {
+      title: 'Its minimum',
+      tex: tex`\begin{gathered} \hat m = ${slope.value}, \quad \hat q = ${intercept.value} \\ \Lambda = ${objective}, \quad \sum_j \mu_j = \sum_j y_j = ${seriesOf(summary, 'y').sum} \end{gathered}`,
+    },
+    {
+      title: 'Probability of the data',
+      tex: tex`\begin{aligned} \ln P &= -\Lambda - \sum_j \ln \Gamma(y_j + 1) \\ &= ${-objective} - ${-objective - logProbability} = ${logProbability} \end{aligned}`,
+    },
+    ...(logProbabilityStirling === undefined ? [] : [stirling(logProbabilityStirling)]),
+    {
+      title: 'Interval for the slope',
+      tex: tex`\min_q \Lambda(m, q) \le \Lambda(\hat m, \hat q) + ${allowedDrop(options.level)}`,
+    },
+    { title: 'Deviance', tex: tex`D = 2\sum_j \Bigl(y_j \ln\frac{y_j}{\mu_j} - y_j + \mu_j\Bigr) = ${deviance}` },
+  ];
+}
