@@ -1,4 +1,4 @@
-import { findRoot, type Probe } from './root';
+import { crossing, findRoot, type Probe } from './root';
 import { normalQuantile } from './special';
 
 /** The likelihood of one quantity, maximised over everything else. */
@@ -45,7 +45,7 @@ function endTowards(bound: number, { drop, estimate, scale, tolerance = 1e-6 }: 
     const value = distance < room ? estimate + Math.sign(bound - estimate) * distance : bound;
     const probe: Probe = [value, excess(value)];
     if (probe[1] >= 0) return findRoot(excess, inside, probe, tolerance);
-    if (probe[1] >= -tolerance) return value;
+    if (probe[1] >= -tolerance && value !== bound) return crossing(inside, probe);
     inside = probe;
     // Aim past the crossing of the straight line, and further each time that falls short.
     distance *= Math.min(1 + (1.5 * 2 ** step * -probe[1]) / (probe[1] + z), 2 + 2 ** step);

@@ -13,10 +13,10 @@ export function findRoot(f: (x: number) => number, first: Probe, second: Probe, 
   let [older, newer] = Math.abs(first[1]) > Math.abs(second[1]) ? [first, second] : [second, first];
   let isStalled = false;
   for (let step = 0; step < MOST_STEPS; step++) {
-    const secant = newer[0] - (newer[1] * (newer[0] - older[0])) / (newer[1] - older[1]);
+    const secant = crossing(older, newer);
     const isInside = isBetween(secant, negative, positive);
     if (Math.abs(newer[1]) <= tolerance) return isInside ? secant : newer[0];
-    const x = isInside && !isStalled ? secant : (negative + positive) / 2;
+    const x: number = isInside && !isStalled ? secant : (negative + positive) / 2;
     if (!isBetween(x, negative, positive)) break;
     [older, newer] = [newer, [x, f(x)]];
     if (newer[1] < 0) negative = x;
@@ -24,6 +24,18 @@ export function findRoot(f: (x: number) => number, first: Probe, second: Probe, 
     isStalled = x === secant && !(Math.abs(newer[1]) < Math.abs(older[1]) / 2);
   }
   return (negative + positive) / 2;
+}
+
+/** Where a monotone f crosses zero, searched in growing steps from a guess. NaN if it never does. */
+export function rootNear(f: (x: number) => number, guess: number, step: number, tolerance: number): number {
+  let near: Probe = [guess, f(guess)];
+  let far: Probe = [guess + step, f(guess + step)];
+  for (let tried = 0; near[1] * far[1] > 0 && tried < 60; tried++) {
+    if (Math.abs(far[1]) > Math.abs(near[1])) [near, far] = [far, near];
+    const x = far[0] + 2 * (far[0] - near[0]);
+    [near, far] = [far, [x, f(x)]];
+  }
+  return near[1] * far[1] <= 0 ? findRoot(f, near, far, tolerance) : NaN;
 }
 
 /**
@@ -59,6 +71,11 @@ export function concaveMaximum(
   function clamp(value: number): number {
     return Math.min(Math.max(value, low), high);
   }
+}
+
+/** Where the straight line through two probes crosses zero. */
+export function crossing([x0, f0]: Probe, [x1, f1]: Probe): number {
+  return x1 - (f1 * (x1 - x0)) / (f1 - f0);
 }
 
 function isBetween(x: number, a: number, b: number): boolean {

@@ -21,3 +21,8 @@ export function halfDeviance(y: number, mean: number): number {
 export function poissonLogProbability(y: number, mean: number): number {
   return y === 0 ? -mean : -halfDeviance(y, mean) - stirlingError(y) - (LN_2PI + Math.log(y)) / 2;
 }
+
+/** ln(pᵃ(1 − p)ᵇ / B(a, b)) at its peak, p = a/(a + b). Elsewhere it is lower by the half deviances of a and b. */
+export function splitLogConstant(a: number, b: number): number {
+  return (Math.log((a / (a + b)) * b) - LN_2PI) / 2 + stirlingError(a + b) - stirlingError(a) - stirlingError(b);
+}

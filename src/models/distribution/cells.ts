@@ -1,0 +1,64 @@
+import { bisectRight, range } from 'd3-array';
+import type { Weighted } from '../../numeric/condense';
+import type { Likelihood } from './likelihood';
+import type { Member } from './family';
+
+/** Cell j holds the values above edge j − 1 and up to edge j; the outer two cells are open. */
+export interface Cells {
+  /** Measured from the likelihood's origin. */
+  edges: number[];
+  observed: number[];
+  /** Whether the values look rounded, so that edges were moved to where the rounding divides them. */
+  isRounded: boolean;
+}
+
+const CELLS = 32;
+
+/** Cells at the quantiles of a fitted distribution, finer in its tails, that never split a rounded value's share. */
+export function cellsOf({ family, sample, origin }: Likelihood, member: Member): Cells {
+  const { n, tally } = sample;
+  const shares = range(1, CELLS).map((j) => Math.sin((Math.PI * j) / (2 * CELLS)) ** 2);
+  if (5 / n < shares[0] / 2) shares.push(5 / n, 1 - 5 / n);
+  const quantiles = shares.map((p) => member.quantile(p) + origin);
+  const isCounts = family.support === 'counts';
+  const placed = isCounts
+    ? quantiles.map((x) => Math.max(Math.round(x), 0))
+    : quantiles.map((x) => roundingEdgeNear(x, tally));
+
+  // A cell that the distribution all but rules out would make the statistic's weights infinite.
+  let reached = 0;
+  const kept = [...new Set(placed.filter(Number.isFinite))]
+    .sort((a, b) => a - b)
+    .filter((edge) => {
+      const below = member.cdf(edge - origin);
+      if (!(below > reached + 1e-10 && below < 1 - 1e-10)) return false;
+      reached = below;
+      return true;
+    });
+
+  const observed = new Array<number>(kept.length + 1).fill(0);
+  for (let i = 0, cell = 0; i < tally.values.length; i++) {
+    while (cell < kept.length && tally.values[i] > kept[cell]) cell++;
+    observed[cell] += tally.weights[i];
+  }
+  const isRounded = !isCounts && placed.some((edge, j) => edge !== quantiles[j]);
+  return { edges: kept.map((edge) => edge - origin), observed, isRounded };
+}
+
+/**
+ * Where nearby values repeat, they were rounded to steps the size of their smallest gap, and the nearest point
+ * midway between two steps is returned. Looking only nearby also serves rounding to significant digits.
+ */
+function roundingEdgeNear(x: number, { values, weights }: Weighted): number {
+  const next = bisectRight(values, x);
+  const nearby = range(Math.max(next - 4, 0), Math.min(next + 4, values.length));
+  if (nearby.every((i) => weights[i] === 1)) return x;
+  const step = Math.min(...nearby.slice(1).map((i) => values[i] - values[i - 1]));
+
+  const [below, above] = [values[Math.max(next - 1, 0)], values[Math.min(next, values.length - 1)]];
+  // Common neighbours would have shown any step between them, so the steps grow here, as from 9.99 to 10.1.
+  const areNeighbours = weights[next - 1] >= 5 && weights[next] >= 5 && above - below < 10.5 * step;
+  if (areNeighbours) return (below + above) / 2;
+  const nearest = x - below < above - x ? below : above;
+  return nearest + (Math.floor((x - nearest) / step) + 0.5) * step;
+}

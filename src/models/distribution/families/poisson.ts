@@ -1,0 +1,17 @@
+import { gammaCdf } from '../../../numeric/special';
+import { poissonLogProbability } from '../../../numeric/stirling';
+import { countQuantile, opposite } from '../cdf';
+import type { Family, Member } from '../family';
+
+export const poisson: Family = {
+  id: 'poisson',
+  name: 'Poisson',
+  support: 'counts',
+  parameters: [{ name: 'mean', symbol: '\\mu', kind: 'scale' }],
+  formula: String.raw`f(x) = \frac{\mu^x e^{-\mu}}{x!}`,
+  member([mean]) {
+    const cdf: Member['cdf'] = (x, tail) => gammaCdf(mean, x + 1, opposite(tail));
+    return { logDensity: (x) => poissonLogProbability(x, mean), cdf, quantile: countQuantile(cdf, mean, mean) };
+  },
+  starts: ({ mean }) => [[mean]],
+};

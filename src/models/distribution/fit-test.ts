@@ -1,0 +1,100 @@
+import { cumsum, max, sum } from 'd3-array';
+import { upperTail, type Cumulants } from '../../numeric/cumulants';
+import { moved, scaled, type Vector } from '../../numeric/curvature';
+import { climb } from '../../numeric/climb';
+import { timesLog } from '../../numeric/laws';
+import { cellsOf, type Cells } from './cells';
+import type { Likelihood, Peak } from './likelihood';
+
+export interface FitTest {
+  pValue: number;
+  /** The largest difference between the observed and the fitted share of values below an edge. */
+  largestGap: number;
+}
+
+/**
+ * The Anderson–Darling test on cells, which serves continuous, rounded and counted values alike:
+ * A² = n Σ w (Fₙ − F)² over the edges, where w = ΔF/(F(1 − F)). The part of Fₙ − F that a change of the parameters
+ * could remove is projected out. What is left is normal with a known covariance, which gives the cumulants of A².
+ * Undefined when the data has too few different values to test anything.
+ */
+export function fitTest(likelihood: Likelihood, peak: Peak): FitTest | undefined {
+  const { n, tally } = likelihood.sample;
+  const cells = cellsOf(likelihood, likelihood.memberAt(peak.point));
+  const free = peak.errorAxes.length;
+  const isCounts = likelihood.family.support === 'counts';
+  const isTooCoarse = cells.edges.length <= free || (!isCounts && tally.values.length <= free + 1);
+  if (free === 0 || n < 5 || isTooCoarse) return undefined;
+
+  const point = cells.isRounded ? refitted(likelihood, peak, cells) : peak.point;
+  const shares = sharesAt(likelihood, point, cells);
+  const below = cumulated(shares);
+  const gaps = moved(scaled(cells.observed, 1 / n), shares, -1);
+  const changes = peak.errorAxes.map((axis) =>
+    moved(sharesAt(likelihood, moved(point, axis, 0.01), cells), shares, -1),
+  );
+  const absorbed = orthonormal(changes, shares);
+  const left = cumulated(without(gaps, absorbed, shares));
+
+  const weights = below.map((F, j) => Math.sqrt(shares[j] * shares[j + 1]) / (F * (1 - F)));
+  const statistic = n * sum(left, (gap, j) => weights[j] * gap * gap);
+  const pValue = upperTail(statistic, cumulantsOf(below, absorbed.map(cumulated), weights));
+  return Number.isNaN(pValue) ? undefined : { pValue, largestGap: max(cumulated(gaps), Math.abs) ?? 0 };
+}
+
+/** Rounding biases a fit that takes the values as exact, and a large sample would show that as a misfit. */
+function refitted(likelihood: Likelihood, peak: Peak, cells: Cells): Vector {
+  const { n } = likelihood.sample;
+  const height = (point: Vector): number =>
+    sharesAt(likelihood, point, cells).reduce((total, p, j) => total + timesLog(cells.observed[j], p), 0) / n;
+  const axes = peak.errorAxes.map((axis) => scaled(axis, Math.sqrt(n)));
+  const { point, isReached } = climb({ ...likelihood, height }, peak.point, axes, 0.3 / Math.sqrt(n));
+  return isReached && sharesAt(likelihood, point, cells).every((p) => p > 1e-14) ? point : peak.point;
+}
+
+function sharesAt({ memberAt }: Likelihood, point: Vector, { edges }: Cells): Vector {
+  const { cdf } = memberAt(point);
+  return [...edges.map((edge) => cdf(edge)), 1].map((F, j, all) => F - (j > 0 ? all[j - 1] : 0));
+}
+
+/** The running totals of the cells, at each edge. */
+function cumulated(perCell: Vector): Vector {
+  return Array.from(cumsum(perCell.slice(0, -1)));
+}
+
+/** Gram–Schmidt under the product Σ a·b/share, in which the cells' counts have independent errors. */
+function orthonormal(vectors: Vector[], shares: Vector): Vector[] {
+  const basis: Vector[] = [];
+  for (const vector of vectors) {
+    const rest = without(vector, basis, shares);
+    basis.push(scaled(rest, 1 / Math.sqrt(product(rest, rest, shares))));
+  }
+  return basis;
+}
+
+function without(vector: Vector, basis: Vector[], shares: Vector): Vector {
+  return basis.reduce((rest, unit) => moved(rest, unit, -product(rest, unit, shares)), vector);
+}
+
+function product(a: Vector, b: Vector, shares: Vector): number {
+  return shares.reduce((total, share, j) => total + (a[j] * b[j]) / share, 0);
+}
+
+/** A weighted sum of squared normals has cumulants tr M, 2 tr M² and 8 tr M³, where M is the weighted covariance. */
+function cumulantsOf(below: Vector, absorbed: Vector[], weights: Vector): Cumulants {
+  const M = below.map((F, i) =>
+    below.map((G, j) => {
+      const covariance = absorbed.reduce((rest, unit) => rest - unit[i] * unit[j], Math.min(F, G) - F * G);
+      return covariance * Math.sqrt(weights[i] * weights[j]);
+    }),
+  );
+  let [mean, variance, third] = [0, 0, 0];
+  for (let i = 0; i < M.length; i++) {
+    mean += M[i][i];
+    for (let j = 0; j < M.length; j++) {
+      variance += 2 * M[i][j] ** 2;
+      for (let k = 0; k < M.length; k++) third += 8 * M[i][j] * M[j][k] * M[k][i];
+    }
+  }
+  return { mean, variance, third };
+}

@@ -1,0 +1,58 @@
+import type { Model } from '../model';
+import { hasNumbers } from '../suits';
+import { FAMILIES } from './families';
+import type { DistributionOptions } from './fit';
+import { distributionPlots } from './plots';
+import { labelOf, QUANTITIES } from './quantities';
+import { fitDistribution } from './rank';
+import { distributionWorking } from './working';
+
+export const distribution: Model<DistributionOptions> = {
+  id: 'distribution',
+  title: 'Distribution',
+  description: 'Which distribution is it? Twelve families fitted, tested and ranked',
+  intervals: 'confidence',
+  roles: [{ name: 'x', label: 'Column' }],
+  options: [
+    {
+      name: 'family',
+      label: 'Family',
+      help: 'The one family to fit; without it, all that can take the data are ranked.',
+      kind: 'choice',
+      choices: FAMILIES.map(({ id }) => ({ value: id, label: labelOf(id) })),
+      unset: 'All, ranked',
+    },
+    {
+      name: 'kind',
+      label: 'Kind of data',
+      help: 'Whether to rank the families for counts or those for continuous measurements.',
+      kind: 'choice',
+      choices: [
+        { value: 'counts', label: 'Counts' },
+        { value: 'continuous', label: 'Continuous' },
+      ],
+      unset: 'From the values',
+      advanced: true,
+    },
+    {
+      name: 'above',
+      label: 'P(X > a) for a',
+      help: 'Estimates the probability of a value above this threshold.',
+      kind: 'number',
+    },
+    {
+      name: 'percentile',
+      label: 'Percentile',
+      help: 'Estimates the value that this percentage of the distribution lies below, such as 99.',
+      kind: 'number',
+      above: 0,
+      below: 100,
+    },
+  ],
+  quantities: QUANTITIES,
+  needs: 'rows',
+  suits: hasNumbers,
+  fit: fitDistribution,
+  plots: distributionPlots,
+  working: distributionWorking,
+};

@@ -1,0 +1,102 @@
+import { bisectRight, range } from 'd3-array';
+import { isSkewed } from '../../numeric/bins';
+import { sorted } from '../../numeric/quantile';
+import { seriesOf, type Series } from '../../numeric/summary';
+import type { Line, Mark, Plot, View } from '../../result/plot';
+import type { Fit } from '../../result/result';
+import type { FittedGroup } from '../model';
+import { axisOf, spaced, traced } from '../plots/curve';
+import { histogramPlot, type Overlay } from '../plots/histogram';
+import { qqPlot } from '../plots/qq';
+import { likelihoodPlots } from './contours';
+import { familyOf, parametersOf } from './families';
+import type { Member } from './family';
+import type { DistributionOptions } from './fit';
+import { labelOf } from './quantities';
+
+type Group = FittedGroup<DistributionOptions>;
+
+/** The most steps of a drawn CDF. */
+const MOST_STEPS = 400;
+
+export function distributionPlots(group: Group, view: View): Plot[] {
+  const { summary, fit, ranking } = group;
+  const family = familyOf(fit.family);
+  const [best] = ranking;
+  const overlays = [overlayOf(fit, ranking.length > 1 && best.family === fit.family)];
+  if (best.family !== fit.family) overlays.push(overlayOf(best, true));
+  const { quantile } = memberOf(fit);
+  const drawnQuantile =
+    family.support === 'counts' ? (p: number): number => Math.max(Math.ceil(quantile(p)), 0) : quantile;
+  return [
+    histogramPlot(summary, view, 'Histogram and fitted distribution', overlays),
+    cdfPlot(group, view),
+    qqPlot(summary, drawnQuantile, labelOf(family.id)),
+    ...likelihoodPlots(family, seriesOf(summary, 'x'), view),
+  ];
+}
+
+function overlayOf(fit: Fit, isBest: boolean): Overlay {
+  const { id, support } = familyOf(fit.family);
+  const { logDensity } = memberOf(fit);
+  const isOutside = (x: number): boolean => (support !== 'real' && x < 0) || (support === 'unit' && x > 1);
+  return {
+    label: labelOf(id) + (isBest ? ' (best)' : ''),
+    density: (x) => (isOutside(x) ? NaN : Math.exp(logDensity(x))),
+    counts: support === 'counts',
+  };
+}
+
+function cdfPlot({ summary, options, fit }: Group, view: View): Plot {
+  const series = seriesOf(summary, 'x');
+  const { id, support } = familyOf(fit.family);
+  const { cdf } = memberOf(fit);
+  const { min, max } = series;
+  const log = support !== 'counts' && min > 0 && min < max && (view.logAxis ?? isSkewed(series));
+  const observed = observedCdf(series);
+  const positions = [...new Set([...spaced([min, max], 161, log), ...observed.x])].sort((a, b) => a - b);
+  const fitted =
+    support === 'counts'
+      ? staircase([...new Set(positions.map(Math.round))], cdf, cdf(min - 1))
+      : traced(cdf, positions);
+
+  const marks: Mark[] = [
+    { type: 'line', label: 'Data', tone: 'data', ...observed },
+    { type: 'line', label: labelOf(id), ...fitted },
+  ];
+  const asked: [string, number | undefined][] = [
+    ['Threshold', options.above],
+    [`Percentile ${options.percentile}`, fit.estimates.percentile?.value],
+  ];
+  asked.forEach(([label, at], i) => {
+    if (at !== undefined && (at > 0 || !log)) marks.push({ type: 'rule', axis: 'x', at, label, tone: i + 1 });
+  });
+  return {
+    id: 'cdf',
+    title: 'Cumulative distribution',
+    size: 'half',
+    x: { ...axisOf(series), log },
+    y: { title: 'Share at or below', domain: [0, 1] },
+    marks,
+  };
+}
+
+function observedCdf({ values, n }: Series): Pick<Line, 'x' | 'y'> {
+  const ascending = sorted(values);
+  const count = Math.min(n, MOST_STEPS);
+  const steps = new Set(range(count).map((i) => ascending[Math.round((i * (n - 1)) / Math.max(count - 1, 1))]));
+  return staircase([...steps], (x) => bisectRight(ascending, x) / n, 0);
+}
+
+/** A line that rises straight up at each position and runs level between them. */
+function staircase(positions: number[], heightAt: (x: number) => number, before: number): Pick<Line, 'x' | 'y'> {
+  const heights = positions.map((x) => heightAt(x));
+  return {
+    x: positions.flatMap((x) => [x, x]),
+    y: heights.flatMap((height, i) => [i > 0 ? heights[i - 1] : before, height]),
+  };
+}
+
+function memberOf(fit: Fit): Member {
+  return familyOf(fit.family).member(parametersOf(fit));
+}

@@ -1,0 +1,34 @@
+import type { Quantity } from '../../result/declaration';
+import { FAMILIES } from './families';
+
+export const QUANTITIES: Record<string, Quantity> = {
+  ...Object.fromEntries(FAMILIES.map(({ id, name }) => [id, { label: capitalised(name) }])),
+  mean: { label: 'Mean', unitPower: 1 },
+  sd: { label: 'SD', unitPower: 1 },
+  meanLog: { label: 'Mean of ln x' },
+  sdLog: { label: 'SD of ln x' },
+  rate: { label: 'Rate', unitPower: -1 },
+  shape: { label: 'Shape' },
+  scale: { label: 'Scale', unitPower: 1 },
+  location: { label: 'Location', unitPower: 1 },
+  degreesOfFreedom: { label: 'Degrees of freedom' },
+  // The beta family and its second parameter share one name, and so the label above.
+  alpha: { label: 'Alpha' },
+  size: { label: 'Size' },
+  probabilityAbove: { label: 'Probability above the threshold' },
+  percentile: { label: 'Percentile', unitPower: 1 },
+  pValue: { label: 'Fit test p-value', format: 'probability', headline: true },
+  largestGap: { label: 'Largest gap between the CDFs' },
+  logLikelihood: { label: 'Log-likelihood' },
+  aic: { label: 'AIC' },
+  bic: { label: 'BIC' },
+  akaikeWeight: { label: 'Akaike weight', format: 'probability' },
+};
+
+export function labelOf(name: string): string {
+  return QUANTITIES[name].label;
+}
+
+export function capitalised(text: string): string {
+  return text[0].toUpperCase() + text.slice(1);
+}

@@ -1,0 +1,86 @@
+import { condense, type Weighted } from '../../numeric/condense';
+import { quantileOfSorted, sorted } from '../../numeric/quantile';
+import type { Series } from '../../numeric/summary';
+
+/** One column, prepared once for all families. */
+export interface Sample {
+  n: number;
+  mean: number;
+  /** √(SS/n). */
+  sd: number;
+  median: number;
+  isWhole: boolean;
+  /** The different values in ascending order, and how often each occurs. */
+  tally: Weighted;
+  /** The middle and the width of the shortest stretch that holds over half of the values. */
+  core: { middle: number; width: number };
+  /** What likelihoods are summed over: the tally, condensed if it is long. */
+  nodes: Weighted;
+}
+
+/** Bins are 1/`fineness` as wide as their distance from the median, and from the ends of a family's support. */
+export interface Precision {
+  mostExact: number;
+  fineness: number;
+}
+
+export const FOR_ESTIMATES: Precision = { mostExact: 3000, fineness: 40 };
+export const FOR_PLOTS: Precision = { mostExact: 200, fineness: 5 };
+
+export function sampleOf({ n, mean, squares, values }: Series, precision: Precision): Sample {
+  const ascending = sorted(values);
+  const tally = tallyOf(ascending);
+  const [sd, median, core] = [Math.sqrt(squares / n), quantileOfSorted(ascending, 0.5), coreOf(ascending)];
+  const isLong = tally.values.length > precision.mostExact;
+  const nodes = isLong ? condensed(tally, median, core.width || sd, precision.fineness) : tally;
+  return { n, mean, sd, median, isWhole: tally.values.every(Number.isInteger), tally, core, nodes };
+}
+
+/** The mean of a smooth function over the sample. */
+export function average(
+  { n, nodes: { values, weights } }: Pick<Sample, 'n' | 'nodes'>,
+  f: (x: number) => number,
+): number {
+  let sum = 0;
+  for (let i = 0; i < values.length; i++) sum += weights[i] * f(values[i]);
+  return sum / n;
+}
+
+/** The nodes of a function of the values. */
+export function transformed({ n, nodes }: Sample, f: (x: number) => number): Pick<Sample, 'n' | 'nodes'> {
+  return { n, nodes: { values: nodes.values.map(f), weights: nodes.weights } };
+}
+
+function tallyOf(ascending: Float64Array): Weighted {
+  const values = new Float64Array(ascending.length);
+  const weights = new Float64Array(ascending.length);
+  let last = -1;
+  for (let i = 0; i < ascending.length; i++) {
+    if (i === 0 || ascending[i] !== ascending[i - 1]) values[++last] = ascending[i];
+    weights[last]++;
+  }
+  return { values: values.subarray(0, last + 1), weights: weights.subarray(0, last + 1) };
+}
+
+function coreOf(ascending: Float64Array): Sample['core'] {
+  const half = Math.floor(ascending.length / 2);
+  let [low, width] = [0, Infinity];
+  for (let i = 0; i + half < ascending.length; i++) {
+    if (ascending[i + half] - ascending[i] >= width) continue;
+    low = ascending[i];
+    width = ascending[i + half] - low;
+  }
+  return { middle: low + width / 2, width };
+}
+
+/** Log-densities bend sharply at 0 and at 1 where those end the support, and Laplace's does at the median. */
+function condensed(tally: Weighted, median: number, spread: number, fineness: number): Weighted {
+  const [min, second] = tally.values;
+  const max = tally.values[tally.values.length - 1];
+  const position = (x: number): number => {
+    const distance = 1 + Math.min((1000 * Math.abs(x - median)) / spread, 1e100);
+    const fromEnds = min < 0 ? 1 : (x + (min || second)) / (max < 1 ? 1 - x : 1);
+    return fineness * (Math.sign(x - median) * Math.log(distance) + Math.log(fromEnds));
+  };
+  return condense(tally, [min, max], position);
+}
