@@ -65,14 +65,15 @@ function plots(group: FittedGroup, view: View): Plot[] {
 function pairPlot({ summary, options, fit }: FittedGroup, i: number, j: number): Plot {
   const [x, y] = [summary.series[i], summary.series[j]];
   const radius = Math.sqrt(chiSquareQuantile(options.level, 2) / summary.n);
-  const phase = Math.acos(fit.matrices?.correlation?.[i][j] ?? 0);
+  const correlation = fit.matrices?.correlation?.[i][j];
+  const phase = Math.acos(correlation ?? 0);
   const angles = spaced([0, 2 * Math.PI], 97);
   const around = ({ mean, squares }: typeof x, lag: number): number[] =>
     angles.map((angle) => mean + radius * Math.sqrt(squares) * Math.cos(angle - lag));
   const rows = thinnedRows(y.values, 1000);
   return {
     id: `pair ${i} ${j}`,
-    title: `${y.name} against ${x.name}`,
+    title: correlation === undefined ? 'Pair plot' : `Correlation ${correlation.toFixed(3).replace('-', '−')}`,
     caption: sampleCaption(summary, rows.length),
     size: summary.series.length > 2 ? 'half' : 'full',
     x: axisOf(x),

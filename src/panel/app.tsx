@@ -35,11 +35,13 @@ function Contents({ shown, change }: { shown: Shown; change: PanelProps['change'
     <>
       <Header {...props} models={models} source={source} />
       <ReadingForm {...props} />
-      <ColumnsForm {...props} />
-      <OptionsForm {...props} key={session.model} />
-      <Stepper {...props} />
+      <div class="form">
+        <ColumnsForm {...props} />
+        <OptionsForm {...props} key={session.model} />
+      </div>
       {result.status === 'refused' && <RefusalNotice {...props} reason={result.reason} />}
       {subject && <Answer {...props} subject={subject} models={models} />}
+      <Stepper {...props} />
       {subject && <Baseline analysis={analysis} baseline={baseline} />}
       <div class="plots">
         {plots.map((plot) => (

@@ -25,12 +25,15 @@ export function Figure({ plot: given, ...props }: PanelProps & { plot: Plot }): 
       <figcaption>
         <h3>{plot.title}</h3>
         <button
-          class="link"
+          class="link icon"
+          title="Save as SVG or PNG"
           aria-label={`Save plot: ${plot.title}`}
           aria-expanded={isSaving}
           onClick={() => setSaving(!isSaving)}
         >
-          Save…
+          <svg viewBox="0 0 16 16" aria-hidden="true">
+            <path d="M8 2v8M4.5 6.5 8 10l3.5-3.5M2.5 11v2.5h11V11" />
+          </svg>
         </button>
       </figcaption>
       {isSaving && (

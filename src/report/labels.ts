@@ -47,11 +47,10 @@ export function labelled(quantity: Quantity, unit: string | undefined): string {
 /** "Sepal.Length by Species", "counts against time" */
 export function subjectOf(model: Declaration, reading: Reading | undefined): string {
   const used = reading?.used ?? [];
-  const named = (wanted: string): string =>
-    used
-      .filter(({ role }) => role === wanted)
-      .map(({ name }) => name)
-      .join(', ');
+  const named = (wanted: string): string => {
+    const names = used.filter(({ role }) => role === wanted).map(({ name }) => name);
+    return names.length > 2 ? counted(names.length, 'column') : names.join(' and ');
+  };
   const main = mainRole(model).name;
   const [against, by] = [main === 'y' && named('x'), named('by')];
   const subject = named(main) || 'Typed summary';

@@ -11,7 +11,7 @@ export function asMarkdown(blocks: Block[]): string {
   return `${parts.join('\n\n')}\n`;
 }
 
-export function markdownTable(table: Table): string {
+function markdownTable(table: Table): string {
   const [head, ...rows] = aligned(table, escapeMarkdown);
   const rule = head.map((cell) => '-'.repeat(Math.max(cell.length, 1)));
   return [head, rule, ...rows].map((row) => `| ${row.join(' | ')} |`).join('\n');

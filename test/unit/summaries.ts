@@ -1,7 +1,8 @@
 import { momentsOf } from '../../src/numeric/moments';
+import type { Summary } from '../../src/numeric/summary';
 
 /** A summary of arrays by role, for calling a model without the engine. Row i is on line i + 1. */
-export function summaryOf(arrays) {
+export function summaryOf(arrays: Record<string, ArrayLike<number>>): Summary {
   const series = Object.entries(arrays).map(([role, numbers]) => {
     const values = Float64Array.from(numbers);
     return { role, name: role, values, ...momentsOf(values) };

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { escapeMarkdown, markdownTable } from '../../report/markdown';
+import { escapeMarkdown } from '../../report/markdown';
 import { counted, plain, rounded } from '../../report/round';
 import type { Glance } from '../../result/analysis';
 import type { Resource } from '../sources/source';
@@ -20,9 +20,11 @@ export function hoverContent(glance: Glance, source: Resource): vscode.MarkdownS
   const { name, unit, n, missing, mean, sd, min, median, max, sampled } = glance;
   const title = source.selection && /^(values?|column \d+)$/i.test(name) ? 'Selection' : name;
   const facts = [unit && `in ${unit}`, counted(n, 'value'), `${missing.toLocaleString('en-US')} missing`];
-  const table = markdownTable({
-    head: ['Mean', 'SD', 'Min', sampled ? 'Median (of a sample)' : 'Median', 'Max'],
-    rows: [[rounded(mean).estimate, plain(sd ?? 0, 3), ...[min, median, max].map((value) => plain(value, 10))]],
+  const moments = figures({ Mean: rounded(mean).estimate, SD: plain(sd ?? 0, 3) });
+  const order = figures({
+    Min: plain(min, 10),
+    [sampled ? 'Median of a sample' : 'Median']: plain(median, 10),
+    Max: plain(max, 10),
   });
   const links = Object.entries(LINKS).map(([command, label]) => {
     const link = { command, uri: source.uri, selected: source.selection !== undefined, column: name };
@@ -35,7 +37,7 @@ export function hoverContent(glance: Glance, source: Resource): vscode.MarkdownS
     ...facts.flatMap((fact) => (fact ? [escapeMarkdown(fact)] : [])),
   ].join(' · ');
   const content = new vscode.MarkdownString(
-    [heading, table, histogramImage(glance.bars), links.join(' · ')].join('\n\n'),
+    [heading, moments, histogramImage(glance.bars), order, links.join(' · ')].join('\n\n'),
   );
   content.isTrusted = { enabledCommands: [COMMAND] };
   return content;
@@ -43,6 +45,12 @@ export function hoverContent(glance: Glance, source: Resource): vscode.MarkdownS
 
 export function decodeLink(argument: unknown): HoverLink {
   return JSON.parse(Buffer.from(String(argument), 'base64url').toString()) as HoverLink;
+}
+
+function figures(values: Record<string, string>): string {
+  return Object.entries(values)
+    .map(([label, value]) => `${label} **${value}**`)
+    .join(' &ensp; ');
 }
 
 /** An image cannot see the theme, so its blue is one that shows on dark and on light. */

@@ -26,11 +26,11 @@ export interface Likelihood {
 export function updatePlot(update: Update, level: number, title: string = 'Prior, likelihood and posterior'): Plot {
   const { parameter, prior, likelihood, posterior } = update;
   const bulk = centralRange(posterior, 0.98);
-  const priorBulk = 'density' in prior ? centralRange(prior, 0.9) : bulk;
+  const [priorBulk, priorCore] = [0.9, 0.6].map((share) => ('density' in prior ? centralRange(prior, share) : bulk));
   const domain = window(update, bulk, priorBulk);
   // Each curve gets its own dense stretch, so that a narrow one keeps its shape beside a wide one.
-  const positions = [domain, bulk, priorBulk, likelihood.range]
-    .flatMap((range) => spaced(range, 81))
+  const positions = [domain, bulk, priorBulk, priorCore, likelihood.range]
+    .flatMap((range) => spaced(range, 71))
     .filter((x) => x >= domain[0] && x <= domain[1])
     .sort((a, b) => a - b);
 

@@ -49,13 +49,13 @@ export function gaussianGroupPlots(groups: Group[]): Plot[] {
     id: 'densities',
     title,
     caption,
-    size: 'half',
+    size: 'full',
     x: axisOf(x),
     y: { title: 'Density' },
     marks,
   };
   const name = groups[0].options.knownMean === undefined ? 'mean' : 'variance';
-  return [estimatesPlot(groups, name), ...(drawn.length > 0 ? [densities] : [])];
+  return [...(drawn.length > 0 ? [densities] : []), estimatesPlot(groups, name)];
 }
 
 /** Axes for (m, v) that hold the outermost contour around a peak of weight n, and a marked point. */

@@ -14,7 +14,7 @@ export function estimatesPlot(groups: FittedGroup[], name: string): Plot {
     id: 'groups',
     title: `Each group's ${name}, ${percent}% interval`,
     caption: drawn.length < groups.length ? `Shows the first ${drawn.length} of ${groups.length} groups.` : undefined,
-    size: 'half',
+    size: 'full',
     x: { title: 'Group', categories: drawn.map(({ fit }) => fit.group ?? '') },
     y: { title: `${name[0].toUpperCase()}${name.slice(1)} of ${groups[0].summary.series[0].name}` },
     marks: [

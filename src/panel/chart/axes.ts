@@ -32,8 +32,14 @@ export function scaleOf(plot: Plot, direction: Direction, theme: Theme): ScaleOp
       font,
       padding: 3,
       maxRotation: axis.categories ? 50 : 0,
+      autoSkip: (axis.categories?.length ?? Infinity) > 20,
       autoSkipPadding: 8,
-      callback: (value) => tickLabel(axis, Number(value)),
+      callback: (value, _, all) =>
+        tickLabel(
+          axis,
+          Number(value),
+          all.map((tick) => tick.value),
+        ),
     },
     afterBuildTicks(scale) {
       const room = direction === 'x' ? scale.chart.width / 75 : scale.chart.height / 48;
@@ -77,7 +83,7 @@ function coordinatesOf(mark: Mark, direction: Direction): number[] {
 }
 
 function holdsCounts({ marks }: Plot, direction: Direction): boolean {
-  const [observed] = marks.filter(({ type }) => type === 'bars' || (type === 'points' && direction === 'x'));
+  const [observed] = marks.filter(({ type }) => type === 'bars' || (type !== 'rule' && direction === 'x'));
   const values = observed ? coordinatesOf(observed, direction) : [];
   return values.length > 1 && values.every(Number.isInteger);
 }
@@ -94,10 +100,17 @@ function tickValues({ log, categories }: Axis, [min, max]: Range, room: number, 
     .filter((value) => value >= min && value <= max);
 }
 
-function tickLabel({ categories }: Axis, value: number): string {
+function tickLabel({ categories, log }: Axis, value: number, all: number[]): string {
   const name = categories?.[value];
   if (name !== undefined) return name.length > LONGEST_CATEGORY ? `${name.slice(0, LONGEST_CATEGORY - 1)}…` : name;
   const [mantissa, exponent] = value.toExponential().split('e');
-  const isLong = Math.abs(value) >= 1e6 && mantissa.length < 6;
-  return isLong ? `${plain(Number(mantissa))}×10${superscript(Number(exponent))}` : plain(value, 14);
+  const isRound = (tick: number): boolean => Number(tick.toPrecision(3)) === tick;
+  const peers = log ? [value] : all;
+  const largest = Math.max(...peers.map(Math.abs));
+  if (value !== 0 && (largest >= 1e6 || largest < 1e-3) && peers.every(isRound)) {
+    return `${plain(Number(mantissa))}×10${superscript(Number(exponent))}`;
+  }
+  // On a linear axis every label has the same number of decimals.
+  const decimals = Math.max(...peers.map((tick) => /\.(\d+)$/.exec(String(tick))?.[1].length ?? 0));
+  return decimals > 0 && value !== 0 ? value.toFixed(decimals).replace('-', '−') : plain(value, 14);
 }

@@ -16,7 +16,7 @@ export function ColumnsForm(props: PanelProps): JSX.Element {
   const { source, options } = session;
   const roles = analysis.columns.length > 1 ? [...model.roles, BY] : [];
   return (
-    <div class="form" role="group" aria-label="Data">
+    <div class="inline" role="group" aria-label="Data">
       {source.kind === 'summary' ? (
         <SummaryFields {...props} summary={source.summary} />
       ) : (

@@ -14,7 +14,7 @@ export function OptionsForm(props: PanelProps): JSX.Element {
   // An option that is in force is never out of sight.
   const visible = options.filter((option) => !option.advanced || isOpen || session.options[option.name] !== undefined);
   return (
-    <div class="form" role="group" aria-label="Options">
+    <div class="inline" role="group" aria-label="Options">
       {visible.map((option) => (
         <OptionControl {...props} option={option} key={option.name} />
       ))}

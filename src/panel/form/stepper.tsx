@@ -41,8 +41,8 @@ export function Stepper({ session, analysis, change }: PanelProps): JSX.Element 
       ) : (
         <>
           <span role="status">
-            After {first} of {count}
-            {steps?.latest !== undefined && `, which is ${plain(steps.latest, 10)}`}
+            {first} of {count} used
+            {steps?.latest !== undefined && `, the latest being ${plain(steps.latest, 10)}`}
           </span>
           <button class="link" onClick={() => stepTo(undefined)}>
             Use all
