@@ -9,27 +9,27 @@ export interface Moments {
   max: number;
 }
 
+/** Summing by blocks loses less to rounding, and lets V8 compile the loops as whole functions. */
+const BLOCK = 512;
+
 /** The corrected two-pass algorithm, which a large offset does not cancel. */
 export function momentsOf(values: Float64Array): Moments {
   const n = values.length;
-  let sum = 0;
-  let min = Infinity;
-  let max = -Infinity;
-  for (let i = 0; i < n; i++) {
-    const value = values[i];
-    sum += value;
-    if (value < min) min = value;
-    if (value > max) max = value;
+  let [sum, min, max] = [0, Infinity, -Infinity];
+  for (let start = 0; start < n; start += BLOCK) {
+    const block = totalsOf(values, start, Math.min(start + BLOCK, n));
+    sum += block.sum;
+    min = Math.min(min, block.min);
+    max = Math.max(max, block.max);
   }
   if (min >= max) return { n, mean: n > 0 ? min : 0, squares: 0, sum, min, max };
 
   const rough = sum / n;
-  let drift = 0;
-  let squares = 0;
-  for (let i = 0; i < n; i++) {
-    const deviation = values[i] - rough;
-    drift += deviation;
-    squares += deviation * deviation;
+  let [drift, squares] = [0, 0];
+  for (let start = 0; start < n; start += BLOCK) {
+    const block = deviationsOf(values, start, Math.min(start + BLOCK, n), rough);
+    drift += block.drift;
+    squares += block.squares;
   }
   return { n, mean: rough + drift / n, squares: squares - (drift * drift) / n, sum, min, max };
 }
@@ -47,4 +47,28 @@ export function mergeMoments(a: Moments, b: Moments): Moments {
     min: Math.min(a.min, b.min),
     max: Math.max(a.max, b.max),
   };
+}
+
+function totalsOf(values: Float64Array, start: number, end: number): Pick<Moments, 'sum' | 'min' | 'max'> {
+  let sum = 0;
+  let min = values[start];
+  let max = min;
+  for (let i = start; i < end; i++) {
+    const value = values[i];
+    sum += value;
+    if (value < min) min = value;
+    if (value > max) max = value;
+  }
+  return { sum, min, max };
+}
+
+function deviationsOf(values: Float64Array, start: number, end: number, centre: number): { drift: number; squares: number } {
+  let drift = 0;
+  let squares = 0;
+  for (let i = start; i < end; i++) {
+    const deviation = values[i] - centre;
+    drift += deviation;
+    squares += deviation * deviation;
+  }
+  return { drift, squares };
 }

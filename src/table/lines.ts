@@ -1,18 +1,17 @@
-export const LF = 0x0a;
-export const CR = 0x0d;
+import { Byte } from './byte';
 
 /** Any of the three line ends. */
 export const LINE_END = /\r\n?|\n/;
 
 /** Where the line that holds `at` ends, or `limit`. */
 export function endOfLine(bytes: Uint8Array, at: number, limit: number): number {
-  while (at < limit && bytes[at] !== LF && bytes[at] !== CR) at++;
+  while (at < limit && bytes[at] !== Byte.LineFeed && bytes[at] !== Byte.Return) at++;
   return at;
 }
 
 /** Where the next line starts, given where one ends. */
 export function pastLineEnd(bytes: Uint8Array, end: number): number {
-  return bytes[end] === CR && bytes[end + 1] === LF ? end + 2 : end + 1;
+  return bytes[end] === Byte.Return && bytes[end + 1] === Byte.LineFeed ? end + 2 : end + 1;
 }
 
 /** Where the line `count` lines below the one that holds `at` starts, or `limit`. */

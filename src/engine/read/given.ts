@@ -47,8 +47,7 @@ export async function reduceArrays(table: GivenTable, plan: Plan, { signal }: Co
     const rows = Math.min(step, arrays[0].length - start);
     batch.clear();
     batch.reserve(rows);
-    batch.rows = rows;
-    for (let row = 0; row < rows; row++) batch.lines[row] = row;
+    batch.addPlain(rows, 0);
     for (const [slot, column] of slots.entries()) {
       const row = fill(batch, slot, arrays[column], start);
       if (row === undefined) continue;

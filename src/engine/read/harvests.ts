@@ -1,4 +1,5 @@
 import type { Control } from '../../result/request';
+import { LONGEST_RANGE } from '../../table/scan/stage';
 import type { Pool } from '../node/pool';
 import { pace } from './pace';
 import { shared } from './source';
@@ -13,7 +14,7 @@ export interface Tuning {
   workerRangeBytes: number;
 }
 
-export const TUNING: Tuning = { inThreadBytes: 12 << 20, inThreadRangeBytes: 1 << 15, workerRangeBytes: 1 << 20 };
+export const TUNING: Tuning = { inThreadBytes: 12 << 20, inThreadRangeBytes: 1 << 15, workerRangeBytes: LONGEST_RANGE };
 
 /** What each range of a job holds, in order. Leaving the loop early stops the work. */
 export async function* harvests(

@@ -115,6 +115,13 @@ export class Batch {
     if (trouble) this.count(trouble);
   }
 
+  /** Counts in rows whose values are already in place, and which are on consecutive lines. */
+  addPlain(count: number, firstLine: number): void {
+    const { lines, rows } = this;
+    for (let row = 0; row < count; row++) lines[rows + row] = firstLine + row;
+    this.rows += count;
+  }
+
   /** Adds a row that cannot be split into its cells. */
   addTrouble(trouble: Trouble): void {
     this.addRow([], trouble.line);

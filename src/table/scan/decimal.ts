@@ -1,104 +1,109 @@
-/** 10⁰ to 10²², the powers of ten that a double holds exactly. */
-const POWERS = Float64Array.from({ length: 23 }, (_, power) => Number(`1e${power}`));
+import { Byte } from '../byte';
+import { isBlank, type Grid } from './grid';
+import { POWERS, scale } from './rounding';
+import { BOUNDS, BYTES, VIEW } from './stage';
 
-/** Below this, four more digits still give a whole number that a double holds exactly. */
-const ROOM = 9e11;
-const LARGEST_POWER = 250;
-/** Each power of ten as the nearest double and what that leaves over, worked out when first needed. */
-const WIDE_POWERS = new Float64Array(2 * (2 * LARGEST_POWER + 1));
+/** In place of a decimal mark, it lets no number with a fraction through. */
+export const NO_MARK = -1;
 
-/**
- * Reads a plain decimal such as `-12.5e3` into `values[index]`, bit for bit as `Number()` would, and returns
- * where it ends. Returns -1 if there is none, or for the rare one that needs more precision than is at hand.
- * Digits are taken four at a time, so four bytes must follow the number.
- */
-export function readDecimal(view: DataView, at: number, mark: number, values: Float64Array, index: number): number {
-  const negative = +(view.getUint8(at) === 0x2d);
-  at += negative;
-  const start = at;
-  let high = 0;
-  let low = 0;
-  let lowDigits = 0;
-  let fraction = -1;
-  let next: number;
-  for (;;) {
-    const word = view.getInt32(at, true);
-    const digits = word ^ 0x30303030;
-    const others = (((digits & 0x7f7f7f7f) + 0x76767676) | digits) & 0x80808080;
-    const count = others === 0 ? 4 : (31 - Math.clz32(others & -others)) >> 3;
-    if (count > 0) {
-      const aligned = digits << (32 - 8 * count);
-      const pairs = (Math.imul(aligned, 2561) >>> 8) & 0x00ff00ff;
-      const value = Math.imul(pairs, 6553601) >>> 16;
-      if (high < ROOM) high = high * POWERS[count] + value;
-      else {
-        low = low * POWERS[count] + value;
-        lowDigits += count;
+/** Reads the plain decimals of one column of a grid, such as `-12.5e3`, bit for bit as `Number()` would. */
+export class DecimalReader {
+  /** The byte of the decimal mark. */
+  mark = NO_MARK;
+  private readonly unit: Uint8Array;
+
+  /** If there is a `unit`, each number must be followed by it. */
+  constructor(
+    private readonly grid: Grid,
+    readonly column: number,
+    unit: string = '',
+  ) {
+    this.unit = new TextEncoder().encode(unit);
+  }
+
+  /**
+   * Reads the cells from `row` up to `rows` into `values`, at `offset` plus the row. Returns the row of the first
+   * that is no plain decimal, or is one of the rare ones that need more precision than is at hand; else `rows`.
+   */
+  read(row: number, rows: number, values: Float64Array, offset: number): number {
+    const { mark } = this;
+    const { stride } = this.grid;
+    const isBare = this.unit.length === 0;
+
+    for (let entry = row * stride + this.column; row < rows; row++, entry += stride) {
+      let at = (BOUNDS[entry] + 1) | 0;
+      const end = BOUNDS[entry + 1];
+      let next = BYTES[at];
+      if (next <= Byte.Plus) next = BYTES[(at = this.pastPrefix(at, end))];
+      const isNegative = +(next === Byte.Minus);
+      const start = (at = (at + isNegative) | 0);
+
+      // The digits make the whole number high × 10^lowDigits + low, and are taken up to four at a time.
+      let high = 0;
+      let low = 0;
+      let lowDigits = 0;
+      let fraction = 0;
+      for (;;) {
+        const word = VIEW.getInt32(at, true);
+        let digits = word ^ 0x30303030;
+        const others = (((digits & 0x7f7f7f7f) + 0x76767676) | digits) & 0x80808080;
+        let count = 4;
+        if (others !== 0) {
+          count = (31 - Math.clz32(others & -others)) >> 3;
+          digits = (digits << 8) << (24 - 8 * count);
+        }
+        const value = Math.imul((Math.imul(digits, 2561) >>> 8) & 0x00ff00ff, 6553601) >>> 16;
+        // A double holds any 15 digits exactly.
+        if (at - start < 12) high = high * POWERS[count] + value;
+        else {
+          low = low * POWERS[count] + value;
+          lowDigits += count;
+        }
+        at = (at + count) | 0;
+        if (others === 0) continue;
+        next = (word >>> (8 * count)) & 0xff;
+        if (next !== mark || fraction !== 0 || at === end) break;
+        fraction = ++at;
       }
-      at += count;
-      if (count === 4) continue;
+      if (at === start || at === fraction || lowDigits > 15) return row;
+
+      let power = fraction === 0 ? 0 : fraction - at;
+      if ((next | 0x20) === Byte.LowerE) {
+        const sign = BYTES[++at];
+        at += +(sign === Byte.Minus) | +(sign === Byte.Plus);
+        const first = at;
+        let exponent = 0;
+        for (let digit; (digit = BYTES[at] ^ Byte.Zero) < 10 && exponent < 1000; at++) exponent = exponent * 10 + digit;
+        if (at === first) return row;
+        power += Math.imul(exponent, 1 - 2 * +(sign === Byte.Minus));
+      }
+      if ((at !== end || !isBare) && !this.isSuffix(BOUNDS[entry] + 1, at, end)) return row;
+
+      // With both operands exact, one division or product is correctly rounded.
+      let size: number;
+      if (lowDigits === 0 && power <= 0 && power >= -22) size = high / POWERS[0 - power];
+      else if (lowDigits === 0 && power > 0 && power <= 22) size = high * POWERS[power];
+      else if ((size = scale(high, low, lowDigits, power)) < 0) return row;
+      values[offset + row] = (1 - 2 * isNegative) * size;
     }
-    next = (word >>> (8 * count)) & 0xff;
-    if (next !== mark || fraction >= 0) break;
-    fraction = ++at;
-  }
-  if (at === start || at === fraction || lowDigits > 15) return -1;
-
-  let power = fraction < 0 ? 0 : fraction - at;
-  if ((next | 0x20) === 0x65) {
-    const sign = view.getUint8(++at);
-    if (sign === 0x2d || sign === 0x2b) at++;
-    const first = at;
-    let exponent = 0;
-    for (let digit; (digit = view.getUint8(at) ^ 0x30) < 10 && at < first + 4; at++) exponent = exponent * 10 + digit;
-    if (at === first) return -1;
-    power += sign === 0x2d ? -exponent : exponent;
+    return rows;
   }
 
-  // With both operands exact, one division or product is correctly rounded.
-  if (lowDigits === 0 && power <= 0 && power >= -22) values[index] = ((1 - 2 * negative) * high) / POWERS[-power];
-  else if (lowDigits === 0 && power > 0 && power <= 22) values[index] = (1 - 2 * negative) * high * POWERS[power];
-  else {
-    const value = scale(high, low, lowDigits, power);
-    if (Number.isNaN(value)) return -1;
-    values[index] = (1 - 2 * negative) * value;
+  /** Passes the blanks, the opening quote and the plus sign before a number. */
+  private pastPrefix(at: number, end: number): number {
+    while (at < end && isBlank(BYTES[at])) at++;
+    if (BYTES[at] === Byte.Quote) at++;
+    return BYTES[at] === Byte.Plus && BYTES[at + 1] !== Byte.Minus ? at + 1 : at;
   }
-  return at;
-}
 
-/** (high × 10^lowDigits + low) × 10^power in twice a double's precision. NaN if that cannot decide the rounding. */
-function scale(high: number, low: number, lowDigits: number, power: number): number {
-  if (power < -LARGEST_POWER || power > LARGEST_POWER) return NaN;
-  const slot = 2 * (power + LARGEST_POWER);
-  if (WIDE_POWERS[slot] === 0) WIDE_POWERS.set(widePower(power), slot);
-  const shifted = high * POWERS[lowDigits];
-  const whole = shifted + low;
-  const wholeRest = low - (whole - shifted) + productError(high, POWERS[lowDigits], shifted);
-  const factor = WIDE_POWERS[slot];
-  const product = whole * factor;
-  const rest = productError(whole, factor, product) + (whole * WIDE_POWERS[slot + 1] + wholeRest * factor);
-  const margin = product * 2 ** -90;
-  const value = product + (rest + margin);
-  return value === product + (rest - margin) ? value : NaN;
-}
-
-/** Exactly a × b − product, by Dekker's splitting of each factor into halves. */
-function productError(a: number, b: number, product: number): number {
-  const aSpread = a * 134217729;
-  const bSpread = b * 134217729;
-  const aHigh = aSpread - (aSpread - a);
-  const bHigh = bSpread - (bSpread - b);
-  const aLow = a - aHigh;
-  const bLow = b - bHigh;
-  return aHigh * bHigh - product + aHigh * bLow + aLow * bHigh + aLow * bLow;
-}
-
-function widePower(power: number): [nearest: number, rest: number] {
-  const ten = 10n ** BigInt(Math.abs(power));
-  // A negative power is worked on as a whole number, scaled up until it has 120 bits or so.
-  const shift = power < 0 ? ten.toString(2).length + 120 : 0;
-  const exact = power < 0 ? (1n << BigInt(shift)) / ten : ten;
-  const nearest = Number(exact);
-  const unit = Number(1n << BigInt(shift));
-  return [nearest / unit, Number(exact - BigInt(nearest)) / unit];
+  /** Whether what follows a number in its field is the unit, a quote if the field opens with one, and blanks. */
+  private isSuffix(start: number, at: number, end: number): boolean {
+    const { unit } = this;
+    if (unit.length > 0 && BYTES[at] === Byte.Space) at++;
+    for (let i = 0; i < unit.length; i++) if (BYTES[at++] !== unit[i]) return false;
+    while (start < end && isBlank(BYTES[start])) start++;
+    if (BYTES[start] === Byte.Quote && BYTES[at++] !== Byte.Quote) return false;
+    while (at < end && isBlank(BYTES[at])) at++;
+    return at === end;
+  }
 }

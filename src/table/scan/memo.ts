@@ -1,3 +1,5 @@
+import { VIEW } from './stage';
+
 const SLOTS = 1 << 14;
 const LONGEST = 64;
 const WORDS_PER_SLOT = 4;
@@ -15,40 +17,40 @@ export class Memo {
   constructor(private readonly workOut: (start: number, end: number) => number) {}
 
   /** Four bytes must follow `end`. */
-  get(view: DataView, start: number, end: number): number {
+  get(start: number, end: number): number {
     const length = end - start;
     if (length > LONGEST) return this.workOut(start, end);
-    const first = wordAt(view, start, end);
+    const first = wordAt(start, end);
     let hash = Math.imul(first ^ length, 0x9e3779b1);
     for (let at = start + 4; at < end; at += 4)
-      hash = Math.imul(hash ^ (hash >>> 15) ^ wordAt(view, at, end), 0x9e3779b1);
+      hash = Math.imul(hash ^ (hash >>> 15) ^ wordAt(at, end), 0x9e3779b1);
 
     const { slots, laterWords } = this;
     for (let probe = 0; ; probe++) {
       const slot = (((hash >>> 18) + probe) & (SLOTS - 1)) * WORDS_PER_SLOT;
       if (slots[slot] === length + 1 && slots[slot + 2] === first) {
         let at = start + 4;
-        for (let kept = slots[slot + 3]; at < end && laterWords[kept] === wordAt(view, at, end); kept++) at += 4;
+        for (let kept = slots[slot + 3]; at < end && laterWords[kept] === wordAt(at, end); kept++) at += 4;
         if (at >= end) return slots[slot + 1];
       }
-      if (slots[slot] === 0 || probe === 8) return this.learn(view, start, end, slot);
+      if (slots[slot] === 0 || probe === 8) return this.learn(start, end, slot);
     }
   }
 
-  private learn(view: DataView, start: number, end: number, slot: number): number {
+  private learn(start: number, end: number, slot: number): number {
     if (this.used + LONGEST / 4 > this.laterWords.length) {
       this.slots.fill(0);
       this.used = 0;
     }
     const answer = this.workOut(start, end);
-    this.slots.set([end - start + 1, answer, wordAt(view, start, end), this.used], slot);
-    for (let at = start + 4; at < end; at += 4) this.laterWords[this.used++] = wordAt(view, at, end);
+    this.slots.set([end - start + 1, answer, wordAt(start, end), this.used], slot);
+    for (let at = start + 4; at < end; at += 4) this.laterWords[this.used++] = wordAt(at, end);
     return answer;
   }
 }
 
 /** Four bytes, with zeros for those from `end` on. */
-function wordAt(view: DataView, at: number, end: number): number {
-  const word = view.getInt32(at, true);
+function wordAt(at: number, end: number): number {
+  const word = VIEW.getInt32(at, true);
   return end - at >= 4 ? word : word & ~(-1 << (8 * (end - at)));
 }

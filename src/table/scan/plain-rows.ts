@@ -1,13 +1,15 @@
 import { ASIDE_STARTS } from '../asides';
+import { Byte } from '../byte';
 import { readCell } from '../cells/cell';
-import { statisticNamed, SUMMARY_WORDS } from '../cells/summary-words';
+import { statisticNamed } from '../cells/summary-words';
 import type { TableRules } from '../layout';
-import { CR, LF } from '../lines';
 import { cellOf } from '../split';
 import { NO_GROUP, type Batch } from './batch';
-import { readDecimal } from './decimal';
-import { endOfField, passAligned, passFields, pastBlanks, QUOTE, SPACE } from './fields';
+import { DecimalReader, NO_MARK } from './decimal';
+import { Grid } from './grid';
+import { startKey, summaryStarts } from './label-starts';
 import { Memo } from './memo';
+import { BOUNDS, BYTES, VIEW } from './stage';
 import type { Window } from './window';
 
 /** A place in the text. Lines count from 0. */
@@ -16,32 +18,26 @@ export interface Cursor {
   line: number;
 }
 
-/** What to do at a column, besides reading it into a slot, which is given by the slot's number. */
-const GROUP = -1;
-const NOTHING = -2;
-/** In place of a decimal mark, it leaves every number with a fraction to the general path. */
-const NO_MARK = -1;
-
 /**
  * The scanner's fast path: it takes rows from bytes to doubles for as long as they are plain. It decides nothing.
  * At anything unusual it stops before the row, and `readRow` reads that row as text.
+ *
+ * It finds the fields of a few hundred rows, then goes down one column at a time. Each such step takes the number
+ * of rows that are plain so far, and returns how many still are.
  */
 export class PlainRows {
-  /** For each column that needs a look: the separators to pass to get there, what to do, and whether it is a label. */
-  private readonly steps: Int32Array;
-  /** The separators between the last of those columns and the end of the row. */
-  private readonly rest: number;
-  private readonly separator: number;
-  private readonly marks: Int32Array;
+  private readonly grid: Grid;
+  private readonly readers: DecimalReader[];
   private readonly asideStarts = new Uint8Array(256);
   private readonly groups: Memo;
   private readonly gaps: Memo;
   private readonly summaries: Memo;
+  /** How many rows to try at once. It drops at an odd row, so that little work is lost if there are many. */
+  private appetite = 1;
 
-  /** Whether rows of this kind can be plain at all. */
-  static suit({ irregular, framed, joinsUnits, separator }: TableRules, { wanted }: Batch): boolean {
-    const simple = !irregular && !framed && !joinsUnits && /^[\t -!#-*,/:-@[-`{-~]?$/.test(separator);
-    return simple && wanted.columns.every(({ column, syntax }) => !syntax.unit && column !== wanted.by);
+  /** Whether rows of this kind can be plain at all. The separator must be ASCII and no part of a number. */
+  static suit({ irregular, framed, joinsUnits, separator }: TableRules): boolean {
+    return !irregular && !framed && !joinsUnits && /^(?![\w".+-])[\t -~]$|^$/.test(separator);
   }
 
   constructor(
@@ -49,21 +45,9 @@ export class PlainRows {
     private readonly window: Window,
     private readonly batch: Batch,
   ) {
-    const { columns, by } = batch.wanted;
-    const actions = new Map(rules.labelColumns.map((column) => [column, NOTHING]));
-    columns.forEach(({ column }, slot) => actions.set(column, slot));
-    if (by !== undefined) actions.set(by, GROUP);
-    const visits = [...actions].sort(([a], [b]) => a - b);
-    this.steps = Int32Array.from(
-      visits.flatMap(([column, action], i) => {
-        const isLabel = action < 0 && rules.labelColumns.includes(column);
-        return [column - (visits[i - 1]?.[0] ?? 0), action, +isLabel];
-      }),
-    );
-    this.rest = rules.fields - 1 - (visits.at(-1)?.[0] ?? 0);
     // A single column has no separator, and so gets one that text does not hold.
-    this.separator = rules.separator ? rules.separator.charCodeAt(0) : 0x7f;
-    this.marks = new Int32Array(columns.length);
+    this.grid = new Grid(rules.separator ? rules.separator.charCodeAt(0) : Byte.Delete, rules.fields);
+    this.readers = batch.wanted.columns.map(({ column, syntax }) => new DecimalReader(this.grid, column, syntax.unit));
     for (const start of ASIDE_STARTS) this.asideStarts[start.charCodeAt(0)] = +(rules.comments || start !== '#');
 
     const cell = (start: number, end: number): string => cellOf(window.text(start, end));
@@ -72,61 +56,25 @@ export class PlainRows {
     this.summaries = new Memo((start, end) => +(statisticNamed(cell(start, end)) !== undefined));
   }
 
-  /** Moves the cursor past the plain rows that start before `stop`, or until the batch is full. */
+  /** Moves the cursor past the plain rows that start before `stop`. */
   read(cursor: Cursor, stop: number): void {
+    const { grid, batch, rules } = this;
     if (!this.chooseMarks()) return;
-    const { steps, rest, separator, marks, asideStarts, batch } = this;
-    const { view, length } = this.window;
-    const { values, lines, groups, capacity } = batch;
-    const aligned = separator === SPACE;
-    const padding = this.rules.fields - this.rules.width;
-    const summaryStarts = (SUMMARY_STARTS ??= findSummaryStarts());
-    const firstLine = cursor.line - batch.rows;
-    let start = cursor.at;
-    let row = batch.rows;
-
-    rows: for (; start < stop && row < capacity; row++) {
-      let at = aligned ? pastBlanks(view, start) : start;
-      if (asideStarts[view.getUint8(at)] !== 0) break;
-      let hasGap = false;
-      for (let step = 0; step < steps.length; step += 3) {
-        const skip = steps[step];
-        const action = steps[step + 1];
-        if (skip > 0) {
-          at = aligned ? passAligned(view, at, skip, false) : passFields(view, at, skip, separator, false);
-          if (at < 0) break rows;
-        }
-        if (steps[step + 2] !== 0 && summaryStarts[startKey(view, at)] !== 0 && this.isSummary(at)) break rows;
-        if (action >= 0) {
-          const index = action * capacity + row;
-          const end = readDecimal(view, at, marks[action], values, index);
-          const next = end < 0 ? 0 : view.getUint8(end);
-          at = next === separator || next === LF || next === CR ? end : this.readPadded(at, action, index);
-          if (at < 0) break rows;
-          if (at !== end && Number.isNaN(values[index])) hasGap = true;
-        } else if (action === GROUP) {
-          const end = endOfField(view, at, separator);
-          if (end < 0) break rows;
-          if ((groups[row] = this.groups.get(view, at, end)) === NO_GROUP) hasGap = true;
-          at = end;
-        }
-      }
-      if (rest > 0 || view.getUint8(at) !== LF) {
-        at = aligned ? passAligned(view, at, rest, true) : passFields(view, at, rest, separator, true);
-      }
-      // A row that reaches the end of the window may go on beyond it.
-      if (at < 0 || at + 1 >= length) break;
-      for (let back = 1; back <= padding; back++) if (view.getUint8(at - back) !== separator) break rows;
-      if (hasGap) {
-        if (!this.hasContent(start, at)) break;
-        batch.hasGaps = true;
-      }
-      lines[row] = firstLine + row;
-      start = at + (view.getUint16(at, true) === 0x0a0d ? 2 : 1);
+    while (cursor.at < stop) {
+      const tried = this.appetite;
+      batch.reserve(tried);
+      let rows = this.checkStarts(grid.find(cursor.at, stop, tried, this.window.length));
+      for (let column = rules.width; column < rules.fields; column++) rows = this.checkEmpty(column, rows);
+      for (let slot = 0; slot < this.readers.length; slot++) rows = this.readNumbers(slot, rows);
+      for (const column of rules.labelColumns) rows = this.checkLabels(column, rows);
+      if (batch.wanted.by !== undefined) rows = this.readGroups(batch.wanted.by, rows);
+      batch.addPlain(rows, cursor.line);
+      cursor.at = grid.startOf(rows);
+      cursor.line += rows;
+      if (cursor.at >= stop) return;
+      this.appetite = Math.min(2 * rows + 1, grid.capacity);
+      if (rows < tried) return;
     }
-    cursor.at = start;
-    cursor.line = firstLine + row;
-    batch.rows = row;
   }
 
   /** While a column's unit or decimal mark is open, the cells that could settle it must be seen as text. */
@@ -134,68 +82,82 @@ export class PlainRows {
     const { wanted, findings } = this.batch;
     return wanted.columns.every(({ syntax }, slot) => {
       const { first, proof } = findings.evidence[slot];
-      const mark = syntax.mark.charCodeAt(0);
-      const settled = syntax.trusted || proof?.mark === syntax.mark;
-      this.marks[slot] = settled && mark !== this.separator ? mark : NO_MARK;
+      this.readers[slot].mark = syntax.trusted || proof?.mark === syntax.mark ? syntax.mark.charCodeAt(0) : NO_MARK;
       return syntax.unit !== undefined || first !== undefined;
     });
   }
 
-  /** Reads a number in spaces or quotes, or a gap as NaN. Returns where the field ends, or -1. */
-  private readPadded(start: number, slot: number, index: number): number {
-    const { view } = this.window;
-    const { values } = this.batch;
-    const end = endOfField(view, start, this.separator);
-    if (end < 0) return -1;
-    let [from, to] = [start, end];
-    while (from < to && view.getUint8(from) === SPACE) from++;
-    while (from < to && view.getUint8(to - 1) === SPACE) to--;
-    if (to - from > 1 && view.getUint8(from) === QUOTE && view.getUint8(to - 1) === QUOTE)
-      [from, to] = [from + 1, to - 1];
-    if (from < to) {
-      if (view.getUint16(from, true) !== 0x2d2b && view.getUint8(from) === 0x2b) from++;
-      if (readDecimal(view, from, this.marks[slot], values, index) === to) return end;
-      if ((view.getUint8(to - 1) - 0x30) >>> 0 < 10 || this.gaps.get(view, start, end) === 0) return -1;
+  /** A comment or a code fence can have the fields of a row. */
+  private checkStarts(rows: number): number {
+    const { stride } = this.grid;
+    const { asideStarts } = this;
+    for (let row = 0; row < rows; row++) {
+      let at = BOUNDS[row * stride] + 1;
+      while (BYTES[at] === Byte.Space) at++;
+      if (asideStarts[BYTES[at]] !== 0) return row;
     }
-    values[index] = NaN;
-    return end;
+    return rows;
   }
 
-  private isSummary(start: number): boolean {
-    const end = endOfField(this.window.view, start, this.separator);
-    return end < 0 || this.summaries.get(this.window.view, start, end) !== 0;
+  /** Where rows end in separators, the fields past the last column must be empty. */
+  private checkEmpty(column: number, rows: number): number {
+    const { stride } = this.grid;
+    for (let row = 0, entry = column; row < rows; row++, entry += stride) {
+      if (BOUNDS[entry + 1] > BOUNDS[entry] + 1) return row;
+    }
+    return rows;
   }
 
-  /** Without a letter or a digit, a row with gaps may be blank, a rule or an ellipsis. */
-  private hasContent(start: number, end: number): boolean {
-    const { bytes } = this.window;
-    for (let at = start; at < end; at++) {
-      if ((bytes[at] - 0x30) >>> 0 < 10 || ((bytes[at] | 0x20) - 0x61) >>> 0 < 26) return true;
+  private readNumbers(slot: number, rows: number): number {
+    const { batch } = this;
+    const reader = this.readers[slot];
+    const offset = slot * batch.capacity + batch.rows;
+    for (let row = 0; (row = reader.read(row, rows, batch.values, offset)) < rows; row++) {
+      if (!this.isGap(reader.column, row)) return row;
+      batch.values[offset + row] = NaN;
+      batch.hasGaps = true;
+    }
+    return rows;
+  }
+
+  private checkLabels(column: number, rows: number): number {
+    // A label in a column of numbers has already ended the plain rows.
+    if (this.readers.some((reader) => reader.column === column)) return rows;
+    const { stride } = this.grid;
+    const starts = summaryStarts();
+    for (let row = 0, entry = column; row < rows; row++, entry += stride) {
+      const start = BOUNDS[entry] + 1;
+      const end = BOUNDS[entry + 1];
+      if (starts[startKey(VIEW, start, end)] !== 0 && this.summaries.get(start, end) !== 0) return row;
+    }
+    return rows;
+  }
+
+  private readGroups(column: number, rows: number): number {
+    const { batch, groups: memo } = this;
+    const { stride } = this.grid;
+    const { groups, rows: offset } = batch;
+    for (let row = 0, entry = column; row < rows; row++, entry += stride) {
+      const group = memo.get(BOUNDS[entry] + 1, BOUNDS[entry + 1]);
+      if (group === NO_GROUP) batch.hasGaps = true;
+      groups[offset + row] = group;
+    }
+    return rows;
+  }
+
+  /** Whether a cell is missing from a real row. Without a letter or a digit, a row may be blank or a rule. */
+  private isGap(column: number, row: number): boolean {
+    const { stride } = this.grid;
+    const first = row * stride;
+    const [start, end] = [BOUNDS[first + column] + 1, BOUNDS[first + column + 1]];
+    if (start < end && (isDigit(BYTES[end - 1]) || this.gaps.get(start, end) === 0)) return false;
+    for (let at = BOUNDS[first] + 1; at < BOUNDS[first + stride - 1]; at++) {
+      if (isDigit(BYTES[at]) || ((BYTES[at] | 0x20) - Byte.LowerA) >>> 0 < 26) return true;
     }
     return false;
   }
 }
 
-/** Flags the `startKey` of every label that may be a summary word. Built on first use. */
-let SUMMARY_STARTS: Uint8Array | undefined;
-
-/** A hash of a label's first three bytes, whatever their case, after any quote, spaces or emphasis. */
-function startKey(view: DataView, at: number): number {
-  for (let byte; (byte = view.getUint8(at)) <= 0x2a && byte >= SPACE;) at++;
-  return Math.imul((view.getInt32(at, true) & 0xffffff) | 0x202020, 0x9e3779b1) >>> 18;
-}
-
-function findSummaryStarts(): Uint8Array {
-  const flags = new Uint8Array(1 << 14);
-  const bytes = new Uint8Array(8);
-  const [view, encoder] = [new DataView(bytes.buffer), new TextEncoder()];
-  for (const word of SUMMARY_WORDS.keys()) {
-    const spellings = [word, word.toUpperCase(), word[0].toUpperCase() + word.slice(1), word.replace(' ', '.')];
-    const endings = word.length < 3 ? [...'\t\n\r "*,.:;|'] : [''];
-    for (const text of spellings.flatMap((spelling) => endings.map((ending) => spelling + ending))) {
-      encoder.encodeInto(text, bytes);
-      flags[startKey(view, 0)] = 1;
-    }
-  }
-  return flags;
+function isDigit(byte: number): boolean {
+  return (byte ^ Byte.Zero) < 10;
 }

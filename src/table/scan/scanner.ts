@@ -8,6 +8,7 @@ import { splitRow } from '../split';
 import { Batch, type Wanted } from './batch';
 import { PlainRows, type Cursor } from './plain-rows';
 import { readRow, tableAside } from './row';
+import { BYTES } from './stage';
 import { Window, type Bytes } from './window';
 
 /** Where the rows are and how to read them. Positions count bytes. */
@@ -23,7 +24,7 @@ export interface Scan extends Wanted {
 
 /**
  * The rows that start after `start`, up to and including `end`. The first is guessed to follow the first line end,
- * which is wrong if that is quoted; given `from`, they start there.
+ * which is wrong if that is quoted; given `from`, they start there. It spans at most `LONGEST_RANGE`.
  */
 export interface Range {
   start: number;
@@ -55,10 +56,10 @@ export class Scanner {
   ) {
     const { rules } = scan;
     this.batch = new Batch(scan);
-    this.window = new Window(source);
+    this.window = new Window(source, BYTES);
     this.totals = new Set(scan.totals);
     if (rules.kind === 'log') this.readLogLine = logReader(rules, this.batch);
-    if (rules.kind === 'table' && PlainRows.suit(rules, this.batch)) {
+    if (rules.kind === 'table' && PlainRows.suit(rules)) {
       this.plainRows = new PlainRows(rules, this.window, this.batch);
     }
   }
@@ -73,7 +74,7 @@ export class Scanner {
     for (;;) {
       const extent = this.tryRange(range);
       if (extent) return extent;
-      this.overhang *= 4;
+      this.overhang = Math.min(4 * this.overhang, LIMITS.rowBytes + 2);
     }
   }
 
@@ -89,7 +90,6 @@ export class Scanner {
     this.lastBlank = NaN;
 
     while (cursor.at < stop && !findings.fatal) {
-      batch.reserve(1);
       this.plainRows?.read(cursor, Math.min(stop, scan.footer - start));
       if (cursor.at >= stop) break;
       const { at, line } = cursor;

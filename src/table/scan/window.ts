@@ -1,3 +1,5 @@
+import { Byte } from '../byte';
+
 /** Bytes that can be read from any position. */
 export interface Bytes {
   /** A `TextDecoder` label. The encoding must write ASCII as ASCII does. */
@@ -6,31 +8,30 @@ export interface Bytes {
   read(position: number, into: Uint8Array): void;
 }
 
-/** Lets the scanner read a word past any byte. */
-const PADDING = 16;
+/** Lets the scanner read a block of words past any byte. */
+const PADDING = 64;
 
-/** A stretch of the bytes, copied into a buffer that is used again and again. A line feed follows its end. */
+/** A stretch of the bytes, copied into a buffer that is used again and again. Line feeds follow its end. */
 export class Window {
-  bytes = new Uint8Array(0);
-  view = new DataView(this.bytes.buffer);
   /** Where the stretch starts in the source. */
   start = 0;
   length = 0;
   private readonly decoder: InstanceType<typeof TextDecoder>;
 
-  constructor(private readonly source: Bytes) {
+  /** A buffer that is too small for a stretch is replaced. */
+  constructor(
+    private readonly source: Bytes,
+    public bytes: Uint8Array = new Uint8Array(0),
+  ) {
     this.decoder = new TextDecoder(source.encoding, { ignoreBOM: true });
   }
 
   load(start: number, end: number): this {
     this.start = start;
     this.length = end - start;
-    if (this.bytes.length < this.length + PADDING) {
-      this.bytes = new Uint8Array(this.length + PADDING);
-      this.view = new DataView(this.bytes.buffer);
-    }
+    if (this.bytes.length < this.length + PADDING) this.bytes = new Uint8Array(this.length + PADDING);
     this.source.read(start, this.bytes.subarray(0, this.length));
-    this.bytes.fill(0x0a, this.length, this.length + PADDING);
+    this.bytes.fill(Byte.LineFeed, this.length, this.length + PADDING);
     return this;
   }
 

@@ -1,0 +1,16 @@
+/** The bytes that the scanner looks for. As an enum they become literals, which its inner loops need. */
+export const enum Byte {
+  Tab = 0x09,
+  LineFeed = 0x0a,
+  Return = 0x0d,
+  Space = 0x20,
+  Quote = 0x22,
+  Hash = 0x23,
+  Star = 0x2a,
+  Plus = 0x2b,
+  Minus = 0x2d,
+  Zero = 0x30,
+  LowerA = 0x61,
+  LowerE = 0x65,
+  Delete = 0x7f,
+}
