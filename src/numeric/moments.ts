@@ -62,7 +62,12 @@ function totalsOf(values: Float64Array, start: number, end: number): Pick<Moment
   return { sum, min, max };
 }
 
-function deviationsOf(values: Float64Array, start: number, end: number, centre: number): { drift: number; squares: number } {
+function deviationsOf(
+  values: Float64Array,
+  start: number,
+  end: number,
+  centre: number,
+): { drift: number; squares: number } {
   let drift = 0;
   let squares = 0;
   for (let i = start; i < end; i++) {

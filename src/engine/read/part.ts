@@ -136,7 +136,7 @@ function rowNumbers(count: number): Float64Array {
 
 /** Takes the rows that lack a value out of their groups, without a branch that would be hard to predict. */
 function markGaps(column: Float64Array, groups: Int32Array): void {
-  for (let row = 0; row < column.length; row++) groups[row] |= -(column[row] !== column[row]);
+  for (let row = 0; row < column.length; row++) groups[row] |= -Number(column[row] !== column[row]);
 }
 
 /** Counts the rows of each group, and returns the groups in order of first appearance. */

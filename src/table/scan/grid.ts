@@ -88,20 +88,21 @@ function areSpaces(from: number, to: number): boolean {
 
 /** A bit for each separator, quote and control code in eight words. */
 function flagBlock(at: number, separators: number): number {
-  const low = flagPair(at, separators) | (flagPair(at + 2, separators) << 8);
-  return ~(low | (flagPair(at + 4, separators) << 16) | (flagPair(at + 6, separators) << 24));
-}
-
-/** The product gathers the flags of two words, in order, in its top byte. */
-function flagPair(at: number, separators: number): number {
-  return Math.imul((flagWord(WORDS[at], separators) >>> 7) | (flagWord(WORDS[at + 1], separators) >>> 3), 0x01020408) >>> 24;
+  const low = flagPair(at, separators) | (flagPair(at | 2, separators) << 8);
+  return ~(low | (flagPair(at | 4, separators) << 16) | (flagPair(at | 6, separators) << 24));
 }
 
 /**
- * Sets the top bit of each byte that does not matter. A sum carries into that bit unless the byte equals the
- * separator; and flipping bit 1 puts the quote right after the control codes, so that one sum tests for both.
+ * A bit for each byte of two words that does not matter. A sum carries into a byte's top bit unless the byte equals
+ * the separator; and flipping bit 1 puts the quote right after the control codes, so that one sum tests for both.
+ * A product then gathers the top bits, in order. The test is written twice because V8 would not inline it so deep.
  */
-function flagWord(word: number, separators: number): number {
-  const low = word & 0x7f7f7f7f;
-  return ((((low ^ separators) + 0x7f7f7f7f) & ((low ^ 0x02020202) + 0x5f5f5f5f)) | word) & 0x80808080;
+function flagPair(at: number, separators: number): number {
+  const a = WORDS[at];
+  const b = WORDS[at | 1];
+  const lowA = a & 0x7f7f7f7f;
+  const lowB = b & 0x7f7f7f7f;
+  const flagsA = ((((lowA ^ separators) + 0x7f7f7f7f) & ((lowA ^ 0x02020202) + 0x5f5f5f5f)) | a) & 0x80808080;
+  const flagsB = ((((lowB ^ separators) + 0x7f7f7f7f) & ((lowB ^ 0x02020202) + 0x5f5f5f5f)) | b) & 0x80808080;
+  return Math.imul((flagsA >>> 7) | (flagsB >>> 3), 0x01020408) >>> 24;
 }

@@ -22,8 +22,7 @@ export class Memo {
     if (length > LONGEST) return this.workOut(start, end);
     const first = wordAt(start, end);
     let hash = Math.imul(first ^ length, 0x9e3779b1);
-    for (let at = start + 4; at < end; at += 4)
-      hash = Math.imul(hash ^ (hash >>> 15) ^ wordAt(at, end), 0x9e3779b1);
+    for (let at = start + 4; at < end; at += 4) hash = Math.imul(hash ^ (hash >>> 15) ^ wordAt(at, end), 0x9e3779b1);
 
     const { slots, laterWords } = this;
     for (let probe = 0; ; probe++) {

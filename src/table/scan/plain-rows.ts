@@ -34,6 +34,8 @@ export class PlainRows {
   private readonly summaries: Memo;
   /** How many rows to try at once. It drops at an odd row, so that little work is lost if there are many. */
   private appetite = 1;
+  /** Whether any of the rows at hand starts with other than a digit. */
+  private startsWithText = false;
 
   /** Whether rows of this kind can be plain at all. The separator must be ASCII and no part of a number. */
   static suit({ irregular, framed, joinsUnits, separator }: TableRules): boolean {
@@ -91,10 +93,13 @@ export class PlainRows {
   private checkStarts(rows: number): number {
     const { stride } = this.grid;
     const { asideStarts } = this;
-    for (let row = 0; row < rows; row++) {
-      let at = BOUNDS[row * stride] + 1;
+    this.startsWithText = false;
+    for (let row = 0, entry = 0; row < rows; row++, entry = (entry + stride) | 0) {
+      let at = (BOUNDS[entry] + 1) | 0;
+      if (isDigit(BYTES[at])) continue;
       while (BYTES[at] === Byte.Space) at++;
       if (asideStarts[BYTES[at]] !== 0) return row;
+      this.startsWithText = true;
     }
     return rows;
   }
@@ -121,6 +126,7 @@ export class PlainRows {
   }
 
   private checkLabels(column: number, rows: number): number {
+    if (column === 0 && !this.startsWithText) return rows;
     // A label in a column of numbers has already ended the plain rows.
     if (this.readers.some((reader) => reader.column === column)) return rows;
     const { stride } = this.grid;
