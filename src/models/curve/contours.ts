@@ -8,11 +8,12 @@ import { covarianceBetween } from './covariance';
 import type { Solved } from './intervals';
 import { MANY_ROWS } from './optimum';
 import { byName, type CurveOptions } from './options';
+import { isLinearLeastSquares } from './problem';
 
 /** The likelihood of two parameters with the others at their best: the pair asked for, or else the first two. */
 export function pairContours(solved: Solved, { fit }: FittedGroup<CurveOptions>, view: View): Plot[] {
   const { problem, optimum, errors } = solved;
-  const { parameters, bounds, linear } = problem.shape;
+  const { parameters, bounds } = problem.shape;
   const estimates = byName(fit.estimates);
   const axes = parameters.flatMap((title, index) => {
     const domain = domainOf(estimates.get(title), errors.quantile, bounds[index]);
@@ -23,7 +24,7 @@ export function pairContours(solved: Solved, { fit }: FittedGroup<CurveOptions>,
   if (!y) return [];
 
   const { rows } = problem.table;
-  const isQuadratic = problem.noise !== 'poisson' && linear.every(Boolean) && !bounds.flat().some(Number.isFinite);
+  const isQuadratic = isLinearLeastSquares(problem);
   const isApproximate = !isQuadratic && rows > MANY_ROWS;
   if (isApproximate && !(errors.scaled && errors.pinned.length === 0)) return [];
   const rise = (isQuadratic || isApproximate ? quadraticRise : profiledRise)(solved, x.index, y.index);

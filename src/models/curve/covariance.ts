@@ -35,11 +35,12 @@ export function covarianceOf({ bounds }: Shape, { theta, triangle }: Linearised)
   const { diagonal: values, rightSingularVectors } = new SingularValueDecomposition(scaled);
   const vectors = rightSingularVectors.to2DArray();
   const rank = values.filter((value) => value > 10 * DEPENDENT).length;
+  const blur = Math.min((10 * DEPENDENT) / (values[rank - 1] ?? 1), 1e-3);
   return {
     factor: all.map((j) => range(rank).map((k) => (vectors[free.indexOf(j)]?.[k] ?? 0) / (values[k] * lengths[j]))),
     rank,
     pinned,
-    tangled: free.filter((_, i) => Math.hypot(...vectors[i].slice(rank)) > 1e-6),
+    tangled: free.filter((_, i) => Math.hypot(...vectors[i].slice(rank)) > blur),
   };
 }
 

@@ -1,3 +1,4 @@
+import { roundingOf } from '../../numeric/least-squares';
 import { normalQuantile, studentQuantile } from '../../numeric/special';
 import { covarianceOf, withCurvature, type Covariance, type Factor } from './covariance';
 import type { Optimum } from './objective';
@@ -14,11 +15,12 @@ export interface Errors extends Covariance {
   scaled?: Factor;
 }
 
-export function errorsOf(problem: Problem, optimum: Omit<Optimum, 'gain' | 'next'>, level: number): Errors {
+export function errorsOf(problem: Problem, optimum: Optimum, level: number): Errors {
   const covariance = covarianceOf(problem.shape, optimum);
   const degreesOfFreedom = problem.table.rows - covariance.rank;
   const isScatter = problem.noise === 'scatter';
-  const unit = isScatter ? optimum.value / degreesOfFreedom : 1;
+  // No fit is more exact than its rounding.
+  const unit = isScatter ? Math.max(optimum.value, roundingOf(optimum) ** 2) / degreesOfFreedom : 1;
   const tail = (1 - level) / 2;
   const quantile = -(isScatter ? studentQuantile(tail, degreesOfFreedom) : normalQuantile(tail));
   const errors = { ...covariance, degreesOfFreedom, unit, quantile };

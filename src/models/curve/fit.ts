@@ -1,6 +1,7 @@
 import { range } from 'd3-array';
 import type { Summary } from '../../numeric/summary';
 import { isRefusal, type Estimate, type Fit, type Note, type Refusal } from '../../result/result';
+import { adviceOn } from './advice';
 import { covarianceBetween } from './covariance';
 import { derivedEstimate, derivedFormulas } from './derived';
 import { errorsOf } from './errors';
@@ -23,7 +24,8 @@ export function fitCurve(summary: Summary, options: CurveOptions, onProgress?: (
   const objective = objectiveOf(problem);
   const optimum = solve(problem, objective, byName(options.start));
   if (optimum.value === Infinity) return undefinedFormula(problem, optimum.theta);
-  const { parameters } = problem.shape;
+  const { curve, shape } = problem;
+  const { parameters } = shape;
   const valueOf = (name: string): number => byName(options.fixed).get(name) ?? optimum.theta[parameters.indexOf(name)];
   const formulas = derivedFormulas(problem, options, valueOf);
   if (isRefusal(formulas)) return formulas;
@@ -33,10 +35,7 @@ export function fitCurve(summary: Summary, options: CurveOptions, onProgress?: (
     onProgress?.((j + 1) / (parameters.length + 1));
     return estimateOf(solved, j, options.level);
   });
-  const own = problem.curve.parameters.map((name): Named => [
-    name,
-    free[parameters.indexOf(name)] ?? { value: valueOf(name) },
-  ]);
+  const own = curve.parameters.map((name): Named => [name, free[parameters.indexOf(name)] ?? { value: valueOf(name) }]);
   const derived = [...formulas].map(([name, formula]): Named => [
     name,
     derivedEstimate(formula, problem, options, free, solved.errors),
@@ -52,7 +51,7 @@ export function fitCurve(summary: Summary, options: CurveOptions, onProgress?: (
       verdictOf(solved, free, fitsPoorly),
       ...notes,
       ...remarksOn(problem, options, summary),
-      ...(optimum.leftStart ? [LEFT_START] : []),
+      ...adviceOn(solved, free, { ...curve.preset?.derived?.(valueOf), ...options.derived }),
       ...derived.filter(([, { value }]) => !Number.isFinite(value)).map(([name]) => undefinedQuantity(name)),
     ],
   };
@@ -65,10 +64,8 @@ function estimateOf(solved: Solved, j: number, level: number): Estimate {
   const value = optimum.theta[j];
   if (!optimum.converged || !Number.isFinite(errors.unit) || errors.tangled.includes(j)) return { value };
   const interval = intervalOf(solved, j, level);
-  if (!errors.scaled || errors.pinned.includes(j)) return { value, interval };
-  const se = Math.hypot(...errors.scaled[j]);
-  // An error that dwarfs the value, on a likelihood that never falls off, describes nothing.
-  return isOpen({ value, interval }) && se > 2 * Math.abs(value) ? { value, interval } : { value, se, interval };
+  if (!errors.scaled || errors.pinned.includes(j) || isOpen({ value, interval })) return { value, interval };
+  return { value, se: Math.hypot(...errors.scaled[j]), interval };
 }
 
 /** Among the parameters that have errors. */
@@ -81,11 +78,6 @@ function matricesOf({ problem, errors }: Solved, estimates: Estimate[]): Pick<Fi
   const correlation = shown.map((j) => shown.map((k) => (j === k ? 1 : covarianceBetween(directions, j, k))));
   return { matrices: { correlation, covariance }, matrixNames: shown.map((j) => problem.shape.parameters[j]) };
 }
-
-const LEFT_START: Note = {
-  code: 'start',
-  message: 'The starting values led to no proper fit, so this one comes from a search without them.',
-};
 
 function undefinedQuantity(name: string): Note {
   return { code: 'derived', message: `${name} is left out: its formula is not defined at the fitted values.` };

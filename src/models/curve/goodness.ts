@@ -28,11 +28,11 @@ export function goodnessOf(solved: Solved): Goodness {
   return { poisson: ofCounts, sigma: ofErrorBars, scatter: ofScatter }[solved.problem.noise](solved);
 }
 
-function ofScatter({ problem, optimum, errors: { degreesOfFreedom, unit } }: Solved): Goodness {
+function ofScatter({ problem, optimum, errors: { degreesOfFreedom } }: Solved): Goodness {
   const { squares } = seriesOf(problem.summary, 'y');
   const statistics = {
     residualSumOfSquares: optimum.value,
-    ...(degreesOfFreedom > 0 && { residualSd: Math.sqrt(unit) }),
+    ...(degreesOfFreedom > 0 && { residualSd: Math.sqrt(optimum.value / degreesOfFreedom) }),
     ...(squares > 0 && { rSquared: 1 - optimum.value / squares }),
     degreesOfFreedom,
   };

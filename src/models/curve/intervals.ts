@@ -1,19 +1,18 @@
 import { least } from 'd3-array';
 import { roundingOf } from '../../numeric/least-squares';
-import { profileInterval } from '../../numeric/profile';
+import { allowedDrop, profileInterval, type Profile } from '../../numeric/profile';
 import { columnLengths } from '../../numeric/qr';
-import { normalQuantile } from '../../numeric/special';
 import type { Interval } from '../../result/result';
 import { covarianceBetween } from './covariance';
 import type { Errors } from './errors';
 import type { Objective, Optimum } from './objective';
-import { MANY_ROWS } from './optimum';
-import type { Problem } from './problem';
+import { MANY_ROWS, type Solution } from './optimum';
+import { isLinearLeastSquares, type Problem } from './problem';
 
 export interface Solved {
   problem: Problem;
   objective: Objective;
-  optimum: Optimum;
+  optimum: Solution;
   errors: Errors;
 }
 
@@ -23,32 +22,42 @@ export interface Solved {
  */
 export function intervalOf(solved: Solved, j: number, level: number): Required<Interval> {
   const { problem, optimum, errors } = solved;
-  const { shape, noise, table } = problem;
-  const estimate = optimum.theta[j];
-  const spread = Math.hypot(...errors.factor[j]) || 1 / columnLengths(optimum.triangle)[j];
-  const halfWidth = errors.quantile * Math.sqrt(errors.unit) * (spread < Infinity ? spread : 1);
-
-  const isLinear = noise !== 'poisson' && shape.linear.every(Boolean) && !shape.bounds.flat().some(Number.isFinite);
-  // In a fit that is exact but for rounding, the profile would trace the rounding.
-  if (isLinear || Math.sqrt(errors.unit) <= 1e4 * roundingOf(optimum)) {
-    const [low, high] = shape.bounds[j];
-    const method = noise === 'scatter' ? 'Student t' : 'normal';
-    return { low: Math.max(estimate - halfWidth, low), high: Math.min(estimate + halfWidth, high), level, method };
+  const isQuadratic = isLinearLeastSquares(problem);
+  // In a fit that is exact but for rounding, a profile traces the rounding. A wider one still shows open ends.
+  const resolved = (1e4 * roundingOf(optimum)) ** 2;
+  if (!isQuadratic && errors.unit > 0) {
+    const [low, high] = profiled({ ...solved, errors: { ...errors, unit: Math.max(errors.unit, resolved) } }, j, level);
+    if (errors.unit > resolved || high - low === Infinity) return { low, high, level, method: 'profile likelihood' };
   }
+  const [least, most] = problem.shape.bounds[j];
+  const [estimate, reach] = [optimum.theta[j], reachOf(solved, j)];
+  const method = problem.noise === 'scatter' ? 'Student t' : 'normal';
+  return { low: Math.max(estimate - reach, least), high: Math.min(estimate + reach, most), level, method };
+}
 
-  const z = -normalQuantile((1 - level) / 2);
+/** Half the interval's width if the problem were linear. */
+function reachOf({ optimum, errors }: Solved, j: number): number {
+  const spread = Math.hypot(...errors.factor[j]) || 1 / columnLengths(optimum.triangle)[j];
+  return errors.quantile * Math.sqrt(errors.unit) * (spread < Infinity ? spread : 1);
+}
+
+function profiled(solved: Solved, j: number, level: number): number[] {
+  const { shape, noise, table } = solved.problem;
+  const estimate = solved.optimum.theta[j];
   const rise = riseAlong(solved, j);
-  const [low, high] = profileInterval(
-    {
-      drop: (value) => (rise(value) * z * z) / 2,
-      estimate,
-      scale: halfWidth / z,
-      bounds: [...shape.bounds[j]],
-      tolerance: table.rows > MANY_ROWS ? 0.02 : 1e-3,
-    },
-    level,
-  );
-  return { low, high, level, method: 'profile likelihood' };
+  const allowed = allowedDrop(level);
+  const profile: Profile = {
+    drop: (value) => rise(value) * allowed,
+    estimate,
+    scale: reachOf(solved, j) / Math.sqrt(2 * allowed),
+    bounds: [...shape.bounds[j]],
+    tolerance: table.rows > MANY_ROWS ? 0.05 : 1e-3,
+  };
+  const ends = profileInterval(profile, level);
+  if (noise !== 'poisson') return ends;
+  // The wall at a mean of zero gives a little, which lets an end that belongs at zero slip just past it.
+  const slip = 1e-3 * Math.max(...ends.filter(Number.isFinite).map((end) => Math.abs(end - estimate)));
+  return ends.map((end) => (end * estimate <= 0 && Math.abs(end) < slip ? 0 : end));
 }
 
 /** The rise of the profile as a function of parameter j, in units of the rise at the ends of the interval. */
@@ -69,7 +78,6 @@ function riseAlong({ problem, objective, optimum, errors }: Solved, j: number): 
       bounds: shape.bounds.with(j, [value, value]),
       absolute: 1e-4 * limit,
       iterations: 40,
-      isRough: true,
     };
     let found = objective.descend(predicted, effort);
     const riseOf = ({ value: reached, gain, converged }: Optimum): number =>

@@ -54,7 +54,10 @@ export function objectiveOf(problem: Problem): Objective {
   /** The means lie below zero in proportion to the give, so going on past a give of 0 lifts them just above it. */
   function offTheWall(before: number[], last: number[]): number[] {
     const share = (2 * WALL_STAGES[lastStage]) / WALL_STAGES[lastStage - 1];
-    return last.map((value, j) => value + share * (value - before[j]));
+    return last.map((value, j) => {
+      const lifted = value + share * (value - before[j]);
+      return lifted * value < 0 ? 0 : lifted;
+    });
   }
 
   return {

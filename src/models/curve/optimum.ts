@@ -1,3 +1,4 @@
+import { seriesOf } from '../../numeric/summary';
 import { covarianceOf } from './covariance';
 import { relabelled } from './labelling';
 import type { Effort, Objective, Optimum } from './objective';
@@ -9,8 +10,11 @@ import { sampleOf } from './search/sample';
 export const MANY_ROWS = 5000;
 
 export interface Solution extends Optimum {
-  /** The starting values led nowhere, and a search without them did better. */
-  leftStart?: boolean;
+  /**
+   * What a search without the starting values came to: it `replaced` a fit that they had led nowhere, or it
+   * found a `better` one than the proper fit that they led to, which is kept since it may be the one wanted.
+   */
+  elsewhere?: 'replaced' | 'better';
 }
 
 /**
@@ -41,13 +45,36 @@ function bestOptimum(problem: Problem, objective: Objective, start: Map<string, 
   const isSound = (optimum: Optimum): boolean => optimum.converged && covarianceOf(shape, optimum).tangled.length === 0;
   if (isLarge && direct.some(isSound)) return direct[0];
 
-  const sample = sampleOf(problem);
-  const searched = (kept: Map<string, number>): Optimum[] =>
-    search(shape, sample, kept).map((theta) => objective.descend(theta, effort));
-  const near = bestOf([...direct, ...searched(start)]) ?? objective.descend(given, effort);
-  if (start.size === 0 || isSound(near)) return near;
-  const anywhere = bestOf([near, ...searched(new Map())]) ?? near;
-  return { ...anywhere, leftStart: anywhere !== near };
+  const searchesOf = (kept: Map<string, number>): Optimum[] => searched(problem, objective, kept, effort);
+  const near = bestOf([...direct, ...searchesOf(start)]) ?? objective.descend(given, effort);
+  if (!shape.parameters.some((name, j) => start.has(name) && !shape.linear[j])) return near;
+  const anywhere = bestOf([near, ...searchesOf(new Map())]) ?? near;
+  if (anywhere === near) return near;
+  if (!isSound(near)) return { ...anywhere, elsewhere: 'replaced' };
+  const unit = noise === 'scatter' ? Math.max(anywhere.value / table.rows, 1e-20 * slack(problem)) : 1;
+  return isSound(anywhere) && near.value - anywhere.value > CLEARLY_BETTER * unit
+    ? { ...near, elsewhere: 'better' }
+    : near;
+}
+
+/** Three standard errors. */
+const CLEARLY_BETTER = 9;
+
+/** The search runs on a stand-in for the real objective, and each of its finds is then taken to a real minimum. */
+function searched(problem: Problem, objective: Objective, kept: Map<string, number>, effort: Effort): Optimum[] {
+  const { shape, noise, y, sigma, summary } = problem;
+  const weighedBy = (errorBars?: Float64Array): Optimum[] =>
+    search(shape, sampleOf(problem, errorBars), kept).map((theta) => objective.descend(theta, effort));
+  if (noise !== 'poisson') return weighedBy(sigma);
+
+  // A count plus a little stands for its variance. That lets stray zeros, as in dead channels, outweigh
+  // everything else, so a poor outcome gets a second try with more even weights.
+  const optima = weighedBy(y.map((count) => Math.sqrt(count + 3)));
+  if (shape.linear.every(Boolean) || optima.some(({ converged, value }) => converged && value < 2 * y.length)) {
+    return optima;
+  }
+  const { mean } = seriesOf(summary, 'y');
+  return [...optima, ...weighedBy(y.map((count) => Math.sqrt(count + 3 * mean)))];
 }
 
 /** A later one must be better by more than rounding, or as good and converged. */

@@ -63,6 +63,11 @@ export function problemOf(whole: Summary, options: CurveOptions): Problem | Refu
   };
 }
 
+/** Whether the objective is exactly a paraboloid, so that the covariance says all there is to say about it. */
+export function isLinearLeastSquares({ noise, shape }: Problem): boolean {
+  return noise !== 'poisson' && shape.linear.every(Boolean) && !shape.bounds.flat().some(Number.isFinite);
+}
+
 /** The mean of y on each row. A Poisson mean on the boundary may round to just below zero, and is taken as zero. */
 export function meansAt({ shape, table, exposure, noise }: Problem): (theta: number[]) => Float64Array {
   const program = compile([shape.expression], shape.parameters, table);

@@ -13,6 +13,11 @@ export function obstacleTo(problem: Problem, options: CurveOptions): Refusal | u
     const held = `${options.range ? 'the range holds' : 'the data has'} only ${summary.n}`;
     return refuse('too-few', `Fitting ${needed} parameters takes at least ${needed} points, and ${held}.`);
   }
+  const { min, max } = seriesOf(summary, 'y');
+  const size = Math.max(-min, max);
+  if (!problem.sigma && size > 0 && size < 1e-130) {
+    return refuse('underflow', 'The values of y are too small to square. Use smaller units.');
+  }
   for (const [name, value] of byName(options.fixed)) {
     const [low, high] = byName(options.bounds).get(name) ?? [value, value];
     if (value < low || value > high)

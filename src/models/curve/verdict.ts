@@ -5,7 +5,7 @@ import { brief, listed } from './wording';
 /** One note that says whether the fit can be trusted, and what was withheld if not. */
 export function verdictOf(solved: Solved, estimates: Estimate[], fitsPoorly: boolean): Note {
   const doubts = solved.optimum.converged ? doubtsOf(solved, estimates) : [NOT_CONVERGED];
-  if (fitsPoorly) doubts.push('The best fit was found, but the data strays from it by more than chance explains.');
+  if (fitsPoorly) doubts.push('The data strays from the fitted curve by more than chance explains.');
   if (doubts.length > 0) return { code: 'verdict', message: doubts.join(' '), warning: true };
   const message =
     estimates.length > 0
@@ -51,12 +51,12 @@ function doubtsOf({ problem, optimum, errors }: Solved, estimates: Estimate[]): 
   } else if (!errors.scaled && estimates.length > 0) {
     doubts.push('The likelihood has no clear peak here, so ± errors would not hold.');
   }
+  if (optimum.elsewhere === 'better') doubts.push('This is the best fit near the starting values, but not overall.');
   const open = parameters.filter((_, j) => isOpen(estimates[j]));
   if (open.length > 0) {
-    const [its, them] = open.length > 1 ? ['their intervals have', 'them'] : ['its interval has', 'it'];
-    doubts.push(
-      `The data hardly determines ${listed(open)}: ${its} an open end, which no ± error can show for ${them}.`,
-    );
+    const consequence =
+      open.length > 1 ? 'their intervals have an open end, so they have' : 'its interval has an open end, so it has';
+    doubts.push(`The data hardly determines ${listed(open)}: ${consequence} no ± error.`);
   }
   return doubts;
 }

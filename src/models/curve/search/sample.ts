@@ -13,12 +13,8 @@ export interface Sample extends Table {
 
 const MOST_ROWS = 1000;
 
-/** Added to a count to stand for its variance, so that the zeros of sparse counts do not outweigh the rest. */
-const COUNT_OFFSET = 3;
-
-export function sampleOf(problem: Problem): Sample {
-  const { table, abscissa, shape, noise } = problem;
-  const sigma = noise === 'poisson' ? problem.y.map((count) => Math.sqrt(count + COUNT_OFFSET)) : problem.sigma;
+export function sampleOf(problem: Problem, sigma?: Float64Array): Sample {
+  const { table, abscissa, shape } = problem;
   const [y, weights = new Float64Array(table.rows).fill(1)] = perExposure(problem, sigma);
   const order = abscissa && ascendingRows(abscissa.values);
   // Averaging neighbours keeps a narrow or faint feature that picking rows would lose, but it erases a fast wave.
