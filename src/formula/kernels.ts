@@ -1,3 +1,4 @@
+import { exponentials } from './exponential';
 import type { Operator } from './expression';
 import { FUNCTIONS, type FunctionName } from './functions';
 
@@ -36,9 +37,7 @@ const OWN_LOOPS: Partial<Record<Operation, Kernel>> = {
   negate: (out, count, a) => {
     for (let i = 0; i < count; i++) out[i] = -a[i];
   },
-  exp: (out, count, a) => {
-    for (let i = 0; i < count; i++) out[i] = Math.exp(a[i]);
-  },
+  exp: exponentials,
   ln: (out, count, a) => {
     for (let i = 0; i < count; i++) out[i] = Math.log(a[i]);
   },

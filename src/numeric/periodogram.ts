@@ -35,13 +35,16 @@ function fourierTransform(real: Float64Array, imaginary: Float64Array): void {
     reversed |= bit;
     if (i < reversed) [real[i], real[reversed]] = [real[reversed], real[i]];
   }
+  const [cosines, sines] = [new Float64Array(size / 2), new Float64Array(size / 2)];
   for (let half = 1; half < size; half *= 2) {
     for (let k = 0; k < half; k++) {
-      const cosine = Math.cos((Math.PI * k) / half);
-      const sine = -Math.sin((Math.PI * k) / half);
-      for (let even = k, odd = k + half; odd < size; even += 2 * half, odd += 2 * half) {
-        const re = cosine * real[odd] - sine * imaginary[odd];
-        const im = cosine * imaginary[odd] + sine * real[odd];
+      cosines[k] = Math.cos((Math.PI * k) / half);
+      sines[k] = -Math.sin((Math.PI * k) / half);
+    }
+    for (let first = 0; first < size; first += 2 * half) {
+      for (let k = 0, even = first, odd = first + half; k < half; k++, even++, odd++) {
+        const re = cosines[k] * real[odd] - sines[k] * imaginary[odd];
+        const im = cosines[k] * imaginary[odd] + sines[k] * real[odd];
         real[odd] = real[even] - re;
         imaginary[odd] = imaginary[even] - im;
         real[even] += re;

@@ -9,6 +9,7 @@ import type { Solved } from './intervals';
 import { MANY_ROWS } from './optimum';
 import { byName, type CurveOptions } from './options';
 import { isLinearLeastSquares } from './problem';
+import { standIn } from './stand-in';
 
 /** The likelihood of two parameters with the others at their best: the pair asked for, or else the first two. */
 export function pairContours(solved: Solved, { fit }: FittedGroup<CurveOptions>, view: View): Plot[] {
@@ -23,17 +24,18 @@ export function pairContours(solved: Solved, { fit }: FittedGroup<CurveOptions>,
   const [x, y] = new Set([...asked, ...axes]);
   if (!y) return [];
 
-  const { rows } = problem.table;
   const isQuadratic = isLinearLeastSquares(problem);
+  const traced = isQuadratic ? solved : (standIn(solved, 100, 0.02) ?? standIn(solved, 1000, 0.02) ?? solved);
+  const { rows } = traced.problem.table;
   const isApproximate = !isQuadratic && rows > MANY_ROWS;
   if (isApproximate && !(errors.scaled && errors.pinned.length === 0)) return [];
-  const rise = (isQuadratic || isApproximate ? quadraticRise : profiledRise)(solved, x.index, y.index);
+  const rise = (isQuadratic || isApproximate ? quadraticRise : profiledRise)(traced, x.index, y.index);
   const plot = contourPlot({
     title: `Likelihood of ${x.title} and ${y.title}`,
     x,
     y,
     logHeight: (first, second) => -rise(first, second) / (2 * errors.unit),
-    nodes: isQuadratic || isApproximate || rows <= 100 ? 49 : rows <= 400 ? 35 : 25,
+    nodes: isQuadratic || isApproximate ? 49 : rows <= 200 ? 33 : 25,
   });
   const caption = isApproximate
     ? 'Drawn from the covariance, which is close to exact with this many rows.'

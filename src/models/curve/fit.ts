@@ -8,11 +8,12 @@ import { errorsOf } from './errors';
 import { goodnessOf } from './goodness';
 import { intervalOf, type Solved } from './intervals';
 import { objectiveOf } from './objective';
-import { solve } from './optimum';
+import { FEW_ROWS, solve } from './optimum';
 import { byName, type CurveOptions } from './options';
-import { problemOf } from './problem';
+import { isLinearLeastSquares, problemOf } from './problem';
 import { obstacleTo, undefinedFormula } from './refusals';
 import { remarksOn } from './remarks';
+import { standIn } from './stand-in';
 import { isOpen, verdictOf } from './verdict';
 
 export function fitCurve(summary: Summary, options: CurveOptions, onProgress?: (done: number) => void): Fit | Refusal {
@@ -31,9 +32,10 @@ export function fitCurve(summary: Summary, options: CurveOptions, onProgress?: (
   if (isRefusal(formulas)) return formulas;
 
   const solved = { problem, objective, optimum, errors: errorsOf(problem, optimum, options.level) };
+  const traced = (!isLinearLeastSquares(problem) && standIn(solved, FEW_ROWS, 0.002)) || solved;
   const free = parameters.map((_, j) => {
     onProgress?.((j + 1) / (parameters.length + 1));
-    return estimateOf(solved, j, options.level);
+    return estimateOf(traced, j, options.level);
   });
   const own = curve.parameters.map((name): Named => [name, free[parameters.indexOf(name)] ?? { value: valueOf(name) }]);
   const derived = [...formulas].map(([name, formula]): Named => [

@@ -39,13 +39,9 @@ function ofScatter({ problem, optimum, errors: { degreesOfFreedom } }: Solved): 
   return { statistics, notes: [] };
 }
 
-function ofErrorBars({ problem, optimum, errors: { degreesOfFreedom } }: Solved): Goodness {
-  const { y } = problem;
-  const means = meansAt(problem)(optimum.theta);
-  let residualSumOfSquares = 0;
-  for (let row = 0; row < y.length; row++) residualSumOfSquares += (y[row] - means[row]) ** 2;
+function ofErrorBars({ optimum, errors: { degreesOfFreedom } }: Solved): Goodness {
   const chiSquare = optimum.value;
-  const statistics = { chiSquare, degreesOfFreedom, residualSumOfSquares };
+  const statistics = { chiSquare, degreesOfFreedom };
   if (degreesOfFreedom === 0 || !optimum.converged) return { statistics, notes: [] };
   const pValue = chiSquareCdf(chiSquare, degreesOfFreedom, 'upper');
   const reducedChiSquare = chiSquare / degreesOfFreedom;

@@ -11,7 +11,7 @@ import { isLinearLeastSquares, type Problem } from './problem';
 
 export interface Solved {
   problem: Problem;
-  objective: Objective;
+  objective: Pick<Objective, 'descend'>;
   optimum: Solution;
   errors: Errors;
 }

@@ -1,13 +1,11 @@
 import { max, range, sum } from 'd3-array';
-import { compile } from '../../formula/compile';
 import { derivative } from '../../formula/derivative';
 import { childrenOf, evaluate, mentions, namesIn, termsOf, type Expression } from '../../formula/expression';
 import { clamp } from '../../numeric/bounded-step';
 import type { Linearised } from '../../numeric/least-squares';
 import { columnLengths } from '../../numeric/qr';
-import { pick, thinnedRows } from '../plots/thin';
-import type { Problem, Shape } from './problem';
-import { isWave } from './search/sample';
+import { meansAt, type Problem, type Shape } from './problem';
+import { isWave, thinned } from './smaller';
 
 /** The first of some candidates that draws the same curve and keeps within the bounds. */
 type Equivalent = (candidates: number[][]) => number[] | undefined;
@@ -25,23 +23,13 @@ export function relabelled(problem: Problem, at: Linearised, start: Map<string, 
   return signed(inOrder(shape, signed(at.theta), wanted, columnLengths(at.triangle), equivalent));
 }
 
-function equivalents({ shape, table, y }: Problem, theta: number[]): Equivalent {
+function equivalents(problem: Problem, theta: number[]): Equivalent {
   let curveAt: ((theta: number[]) => Float64Array) | undefined;
-  const prepare = (): ((theta: number[]) => Float64Array) => {
-    const rows = thinnedRows(y, 200);
-    const columns = new Map([...table.columns].map(([name, all]) => [name, Float64Array.from(pick(all, rows))]));
-    const program = compile([shape.expression], shape.parameters, { rows: rows.length, columns });
-    return (point) => {
-      const curve = new Float64Array(rows.length);
-      program(point, ([f]) => curve.set(f));
-      return curve;
-    };
-  };
   return (candidates) =>
     candidates.find((candidate) => {
-      if (clamp(candidate, shape.bounds).some((value, j) => value !== candidate[j])) return false;
-      curveAt ??= prepare();
-      const original = curveAt(theta);
+      if (clamp(candidate, problem.shape.bounds).some((value, j) => value !== candidate[j])) return false;
+      curveAt ??= meansAt(thinned(problem, 200));
+      const original = curveAt(theta).slice();
       const tolerance = 1e-9 * (max(original, Math.abs) ?? 0);
       return curveAt(candidate).every((value, row) => Math.abs(value - original[row]) <= tolerance);
     });

@@ -39,5 +39,6 @@ export function finiteSlope(slope: number): number {
 }
 
 function weigh(block: Float64Array, offset: number, slopes: Float64Array, weights: Float64Array, count: number): void {
-  for (let i = 0; i < count; i++) block[offset + i] = finiteSlope(slopes[i]) * weights[i];
+  const column = block.subarray(offset, offset + count);
+  for (let i = 0; i < column.length; i++) column[i] = finiteSlope(slopes[i]) * weights[i];
 }

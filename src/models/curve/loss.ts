@@ -15,16 +15,20 @@ export type Loss = (
 /** Σ(w(y − f))². */
 export function squaresLoss(y: Float64Array, rowWeights?: Float64Array): Loss {
   return (f, first, count, weights, residuals) => {
-    let sum = 0;
-    for (let i = 0; i < count; i++) {
-      const weight = rowWeights ? rowWeights[first + i] : 1;
-      const residual = (y[first + i] - f[i]) * weight;
-      weights[i] = weight;
-      residuals[i] = residual;
-      sum += residual * residual;
-    }
-    return sum;
+    if (rowWeights) weights.set(rowWeights.subarray(first, first + count));
+    else weights.fill(1);
+    return weightedSquares(y.subarray(first, first + count), f, weights, residuals);
   };
+}
+
+function weightedSquares(y: Float64Array, f: Float64Array, weights: Float64Array, residuals: Float64Array): number {
+  let sum = 0;
+  for (let i = 0; i < y.length; i++) {
+    const residual = (y[i] - f[i]) * weights[i];
+    residuals[i] = residual;
+    sum += residual * residual;
+  }
+  return sum;
 }
 
 /** y and its weights for least squares against the formula itself, since (y − t·f)/σ = (y/t − f)·t/σ. */
@@ -32,8 +36,10 @@ export function perExposure(
   { y, exposure }: Pick<Problem, 'y' | 'exposure'>,
   sigma?: Float64Array,
 ): [y: Float64Array, weights?: Float64Array] {
-  if (!exposure) return [y, sigma?.map((size) => 1 / size)];
-  return [y.map((value, row) => value / exposure[row]), exposure.map((t, row) => t / (sigma?.[row] ?? 1))];
+  if (!exposure && !sigma) return [y];
+  const weights = new Float64Array(y.length);
+  for (let row = 0; row < y.length; row++) weights[row] = (exposure ? exposure[row] : 1) / (sigma ? sigma[row] : 1);
+  return [exposure ? y.map((value, row) => value / exposure[row]) : y, weights];
 }
 
 /** How far the Poisson objective yields where a mean would be impossible, and whether any row made it yield. */

@@ -1,13 +1,16 @@
-import { seriesOf } from '../../numeric/summary';
 import { covarianceOf } from './covariance';
 import { relabelled } from './labelling';
-import type { Effort, Objective, Optimum } from './objective';
+import { objectiveOf, type Effort, type Objective, type Optimum } from './objective';
 import type { Problem } from './problem';
 import { search } from './search';
 import { sampleOf } from './search/sample';
+import { smaller } from './smaller';
 
 /** Beyond this many rows the errors are far smaller than the values, and every pass over the data counts. */
 export const MANY_ROWS = 5000;
+
+/** How many rows stand in for many. */
+export const FEW_ROWS = 2000;
 
 export interface Solution extends Optimum {
   /**
@@ -36,23 +39,23 @@ function bestOptimum(problem: Problem, objective: Objective, start: Map<string, 
   const { shape, table, noise } = problem;
   const isLarge = table.rows > MANY_ROWS;
   // A gain of ε times the value per row is a step of √ε standard errors.
-  const effort: Effort = { relative: (isLarge ? 1e-4 : 1e-16) / table.rows, iterations: isLarge ? 60 : 200 };
+  const effort: Effort = { relative: (isLarge ? 1e-3 : 1e-16) / table.rows, iterations: isLarge ? 40 : 200 };
   const given = shape.parameters.map((name) => start.get(name) ?? 0);
   if (shape.linear.every(Boolean) && noise !== 'poisson') return objective.descend(given, effort);
 
   const isComplete = shape.parameters.every((name) => start.has(name));
-  const direct = isComplete ? [objective.descend(given, { ...effort, damping: 1e-3 })] : [];
-  const isSound = (optimum: Optimum): boolean => optimum.converged && covarianceOf(shape, optimum).tangled.length === 0;
-  if (isLarge && direct.some(isSound)) return direct[0];
+  const direct = isComplete ? [fromAfar(problem, objective, given, effort)] : [];
+  if (isLarge && direct.some((optimum) => isSound(problem, optimum))) return direct[0];
 
-  const searchesOf = (kept: Map<string, number>): Optimum[] => searched(problem, objective, kept, effort);
+  const searchesOf = (kept: Map<string, number>): Optimum[] =>
+    searched(problem, kept, (theta) => objective.descend(theta, effort));
   const near = bestOf([...direct, ...searchesOf(start)]) ?? objective.descend(given, effort);
   if (!shape.parameters.some((name, j) => start.has(name) && !shape.linear[j])) return near;
   const anywhere = bestOf([near, ...searchesOf(new Map())]) ?? near;
   if (anywhere === near) return near;
-  if (!isSound(near)) return { ...anywhere, elsewhere: 'replaced' };
+  if (!isSound(problem, near)) return { ...anywhere, elsewhere: 'replaced' };
   const unit = noise === 'scatter' ? Math.max(anywhere.value / table.rows, 1e-20 * slack(problem)) : 1;
-  return isSound(anywhere) && near.value - anywhere.value > CLEARLY_BETTER * unit
+  return isSound(problem, anywhere) && near.value - anywhere.value > CLEARLY_BETTER * unit
     ? { ...near, elsewhere: 'better' }
     : near;
 }
@@ -60,21 +63,29 @@ function bestOptimum(problem: Problem, objective: Objective, start: Map<string, 
 /** Three standard errors. */
 const CLEARLY_BETTER = 9;
 
-/** The search runs on a stand-in for the real objective, and each of its finds is then taken to a real minimum. */
-function searched(problem: Problem, objective: Objective, kept: Map<string, number>, effort: Effort): Optimum[] {
-  const { shape, noise, y, sigma, summary } = problem;
-  const weighedBy = (errorBars?: Float64Array): Optimum[] =>
-    search(shape, sampleOf(problem, errorBars), kept).map((theta) => objective.descend(theta, effort));
-  if (noise !== 'poisson') return weighedBy(sigma);
+/** The search runs on a sample, and each of its finds is then taken to a minimum of the real objective. */
+function searched(problem: Problem, kept: Map<string, number>, polish: (theta: number[]) => Optimum): Optimum[] {
+  const { shape, noise, table } = problem;
+  const sample = sampleOf(problem, (count) => count + 3);
+  const optima = search(shape, sample, kept).map(polish);
+  const fitsWell = optima.some(({ converged, value }) => converged && value < 2 * table.rows);
+  if (noise !== 'poisson' || fitsWell || shape.linear.every(Boolean)) return optima;
+  // Stray zeros, as in dead channels, may have outweighed everything else, so try again with more even weights.
+  const evenly = sampleOf(problem, (count, mean) => count + 3 * mean);
+  return [...optima, ...search(shape, evenly, kept).map(polish)];
+}
 
-  // A count plus a little stands for its variance. That lets stray zeros, as in dead channels, outweigh
-  // everything else, so a poor outcome gets a second try with more even weights.
-  const optima = weighedBy(y.map((count) => Math.sqrt(count + 3)));
-  if (shape.linear.every(Boolean) || optima.some(({ converged, value }) => converged && value < 2 * y.length)) {
-    return optima;
-  }
-  const { mean } = seriesOf(summary, 'y');
-  return [...optima, ...weighedBy(y.map((count) => Math.sqrt(count + 3 * mean)))];
+/** Descends on few rows first, so that all the rows are mostly needed for one or two passes. */
+function fromAfar(problem: Problem, objective: Objective, start: number[], effort: Effort): Optimum {
+  const cautious = { ...effort, damping: 1e-3 };
+  if (problem.table.rows <= MANY_ROWS || !problem.abscissa) return objective.descend(start, cautious);
+  const rough = objectiveOf(smaller(problem, FEW_ROWS)).descend(start, { ...cautious, relative: 1e-8 });
+  const polished = rough.converged ? objective.descend(rough.next, effort) : undefined;
+  return polished && isSound(problem, polished) ? polished : objective.descend(start, cautious);
+}
+
+function isSound({ shape }: Problem, optimum: Optimum): boolean {
+  return optimum.converged && covarianceOf(shape, optimum).tangled.length === 0;
 }
 
 /** A later one must be better by more than rounding, or as good and converged. */

@@ -72,11 +72,10 @@ export function isLinearLeastSquares({ noise, shape }: Problem): boolean {
 export function meansAt({ shape, table, exposure, noise }: Problem): (theta: number[]) => Float64Array {
   const program = compile([shape.expression], shape.parameters, table);
   const means = new Float64Array(table.rows);
-  const least = noise === 'poisson' ? 0 : -Infinity;
   return (theta) => {
-    program(theta, ([f], first, count) => {
-      for (let i = 0; i < count; i++) means[first + i] = Math.max(f[i] * (exposure ? exposure[first + i] : 1), least);
-    });
+    program(theta, ([f], first, count) => means.set(f.subarray(0, count), first));
+    if (exposure) for (let row = 0; row < means.length; row++) means[row] *= exposure[row];
+    if (noise === 'poisson') for (let row = 0; row < means.length; row++) if (means[row] < 0) means[row] = 0;
     return means;
   };
 }

@@ -35,7 +35,7 @@ export function chanceOf(uniform: () => number, sample: Sample, unexplained: Flo
       return [anchor, forward ? Math.min(anchor + distance, n - 1) : Math.max(anchor - distance, 0)];
     },
     cycles: () => {
-      peaks ??= strongestCycles(x, unexplained, 5);
+      peaks ??= [...sample.cycles, ...strongestCycles(x, unexplained, 5)];
       if (peaks.length === 0 || uniform() < 0.25) return 0.2 * (2.5 * n) ** (uniform() ** 2);
       return peaks[Math.floor(uniform() ** 2 * peaks.length)] + 0.1 * normal();
     },

@@ -7,8 +7,9 @@ import {
   type Expression,
   type Part,
 } from '../../../formula/expression';
+import { isWave } from '../smaller';
 import type { Chance } from './chance';
-import { isWave, type Sample } from './sample';
+import type { Sample } from './sample';
 
 /** How large a part of the formula should come out. A `wave` is the exact growth of an angle over all the data. */
 interface Target {
