@@ -7,6 +7,7 @@ import { Profile, withPayload } from './editor/profile';
 import { signIn } from './editor/window';
 
 const SUITE = path.resolve('.cache/host-suite.js');
+const WORKBENCH_CHATTER = /connection|socket|builtin extensions|Service Worker/;
 const TIMEOUT_MS = 300_000;
 
 /** Runs the Mocha suite of test/host inside a real extension host, and gives its exit status. */
@@ -31,7 +32,9 @@ async function main(): Promise<number> {
   const { url, page, close } = await signIn(profile);
   // The workbench reports on a suite through these two functions, if its window has them.
   const status = new Promise<number>((resolve) => void page.exposeFunction('codeAutomationExit', resolve));
-  await page.exposeFunction('codeAutomationLog', (_level: string, words: unknown[]) => console.log(...words));
+  await page.exposeFunction('codeAutomationLog', (_level: string, words: unknown[]) => {
+    if (!WORKBENCH_CHATTER.test(String(words[0]))) console.log(...words);
+  });
   await page.goto(withPayload(url, paths).href);
   return Promise.race([status, sleep(TIMEOUT_MS, 1)]).finally(close);
 }

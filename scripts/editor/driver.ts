@@ -33,14 +33,14 @@ export class Driver {
     await profile.installStima();
     const { page, close } = await openWindow(profile, pixelRatio);
     await page.locator('.explorer-folders-view .monaco-list-row').first().waitFor({ timeout: 120_000 });
+    page.setDefaultTimeout(15_000);
     return new Driver(page, profile.folder, close);
   }
 
   /** The contents of Stima's panel. */
   get panel(): FrameLocator {
     return this.page
-      .locator('iframe.webview.ready:visible')
-      .last()
+      .locator('iframe.webview.ready[src*="extensionId=stima"]:visible')
       .contentFrame()
       .locator('iframe#active-frame')
       .contentFrame();
@@ -61,6 +61,13 @@ export class Driver {
   /** Answers the quick pick that is showing. */
   async pick(label: string): Promise<void> {
     await this.row(label).click();
+  }
+
+  /** Chooses from a submenu of the context menu that is showing. */
+  async chooseInMenu(submenu: string, label: string): Promise<void> {
+    await this.page.getByRole('menuitem', { name: submenu }).hover();
+    await this.page.getByRole('menuitem', { name: label }).last().hover();
+    await this.page.keyboard.press('Enter');
   }
 
   /** Opens a file in the first editor group, away from the panel. */
@@ -87,16 +94,15 @@ export class Driver {
     await this.run('Select from Anchor to Cursor');
   }
 
+  /** Fails where no hover appears. */
   async hoverAt(line: number, character: number): Promise<Locator> {
     await this.page.mouse.move(0, 0);
     await this.goTo(line, character);
-    return this.hoverNearCursor(4);
-  }
-
-  async hoverNearCursor(pixelsToTheRight: number): Promise<Locator> {
     const box = await this.page.locator('.editor-group-container.active .cursors-layer .cursor').first().boundingBox();
-    if (box) await this.page.mouse.move(box.x + pixelsToTheRight, box.y + box.height / 2, { steps: 3 });
-    return this.page.locator('.monaco-editor .monaco-hover:visible').first();
+    if (box) await this.page.mouse.move(box.x + 4, box.y + box.height / 2, { steps: 3 });
+    const hover = this.page.locator('.monaco-editor .monaco-hover:visible').first();
+    await hover.waitFor({ timeout: 5000 });
+    return hover;
   }
 
   /** Answers the save dialog with a name in the workspace, and gives the path. */

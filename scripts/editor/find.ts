@@ -39,14 +39,23 @@ export function findChromium(): string {
     process.env.STIMA_CHROMIUM ??
     onPath('chromium', 'chromium-browser', 'google-chrome') ??
     [chromium.executablePath()].find(existsSync);
-  if (!found() && process.getuid?.() === 0 && onPath('apt-get')) {
-    run('apt-get', 'update', '-q');
-    run('apt-get', 'install', '-qy', 'chromium');
-  }
+  if (!found()) installFromDebian('chromium');
   if (!found()) run(process.execPath, 'node_modules/playwright-core/cli.js', 'install', 'chromium');
   const browser = found();
   if (!browser) throw new Error('No Chromium was found. Install Chromium or Chrome, or set STIMA_CHROMIUM to one.');
   return browser;
+}
+
+/** For the test that compiles an exported table. Undefined where it is missing and cannot be installed. */
+export function findLatex(): string | undefined {
+  if (!onPath('pdflatex')) installFromDebian('texlive-latex-base');
+  return onPath('pdflatex');
+}
+
+function installFromDebian(name: string): void {
+  if (process.getuid?.() !== 0 || !onPath('apt-get')) return;
+  run('apt-get', 'update', '-q');
+  run('apt-get', 'install', '-qy', name);
 }
 
 function condaCodeServer(): string | undefined {

@@ -83,7 +83,8 @@ function withInferred(model: Model, given: Chosen, { columns, selected = [] }: O
   // A column named after a role takes it. A lone "x" is too common a name to prefer it to the other columns.
   for (const role of model.roles.filter(({ name }) => name !== 'x' || main.name === 'y')) {
     const namesake = free().find((name) => name.toLowerCase() === role.name);
-    if (namesake !== undefined && (role === main || free().length > 1)) chosen[role.name] ??= namesake;
+    if (namesake !== undefined && (role === main || main.name in chosen || free().length > 1))
+      chosen[role.name] ??= namesake;
   }
   if (main.name === 'y' && !('x' in chosen) && free().length === ('y' in chosen ? 1 : 2)) chosen.x = free()[0];
   if (main.name in chosen) return chosen;

@@ -1,0 +1,157 @@
+import { spawnSync } from 'node:child_process';
+import path from 'node:path';
+import { expect, test, vi } from 'vitest';
+import {
+  control,
+  editor,
+  exportAs,
+  pixelsOf,
+  plot,
+  press,
+  saved,
+  shown,
+  statusBar,
+  textOf,
+  type,
+  useEditor,
+} from './using';
+
+// Expected figures are SciPy's and iminuit's.
+
+useEditor({
+  files: {
+    'live.txt': 'runs\n1\n2\n3\n100\n',
+    'markup.csv': 'g,<img src=x>\n<b>a</b>,1.5\n<b>a</b>,2.5\nc,3.5\nc,5.5\n',
+  },
+});
+
+test('a hover shows a column in brief, and its link opens the panel', async () => {
+  await editor.open('iris.csv');
+  const hover = await vi.waitFor(() => editor.hoverAt(5, 6), 60_000);
+  await textOf(hover).toMatch(/Sepal\.Width · 150 values · 0 missing Mean 3\.057 ± 0\.036/);
+  await hover.getByText('Gaussian').click();
+  await shown().toContain('Mean 3.057 ± 0.036');
+});
+
+test('the palette estimates the column under the cursor, with both variances and every plot', async () => {
+  await editor.open('iris.csv');
+  await editor.goTo(2, 2);
+  await editor.run('Stima: Estimate Gaussian Parameters');
+  await shown().toMatch(/Mean 5\.843 ± 0\.068 5\.710 to 5\.977 Variance 0\.681 0\.553 to 0\.873 n − 1 form: 0\.686/);
+  for (const id of ['histogram', 'contours', 'qq', 'run-order'])
+    expect(await plot(id).getAttribute('aria-label')).toContain('against');
+});
+
+test("the panel's controls change the column, the level, the options and the groups", async () => {
+  await control('Column').selectOption('Petal.Length');
+  await control('Level').selectOption('0.9');
+  await shown().toMatch(/90% confidence interval Mean 3\.76 ± 0\.14 3\.52 to 4\.00/);
+  await press('More options');
+  await type('Known variance', '-1');
+  await shown().toContain('must be a number above 0');
+  await type('Known variance', '');
+  await control('Group by').selectOption('Species');
+  await shown().toContain('versicolor − setosa 2.798 ± 0.071');
+  await press('virginica');
+  await shown().toContain('Histogram and fitted density · virginica');
+});
+
+test('the panel comes back as it was after being hidden, and after a reload', async () => {
+  await editor.page.locator('.tab', { hasText: 'Stima' }).click();
+  await editor.run('File: New Untitled Text File');
+  await editor.page.locator('iframe.webview:visible').waitFor({ state: 'detached' });
+  await editor.run('View: Close Editor');
+  await shown().toContain('Histogram and fitted density · virginica');
+  await Promise.all([editor.page.waitForEvent('load'), editor.run('Developer: Reload Window')]);
+  await shown().toMatch(/Petal\.Length by Species.*90% confidence interval.*fitted density · virginica/);
+});
+
+test('plots follow the theme', async () => {
+  const before = await pixelsOf('histogram');
+  await editor.run('Preferences: Toggle between Light/Dark Themes');
+  await expect.poll(() => pixelsOf('histogram')).not.toBe(before);
+});
+
+test('selected rows keep their header, a prior is asked for, and the copied command repeats the analysis', async () => {
+  await editor.open('iris.csv');
+  await editor.selectLines(2, 51);
+  await editor.run('Stima: Update a Prior…');
+  await editor.pick('Bayesian mean');
+  await editor.pick('Petal.Length');
+  await shown().toContain('Give the prior mean, the prior SD, and the known variance.');
+  await type('Prior mean', '1.6');
+  await type('Prior SD', '0,2');
+  await type('Known variance', '0.04');
+  await shown().toMatch(/lines 2–51.*50 values.*Mean 1\.465 ± 0\.028/);
+
+  await exportAs('Copy the stima command');
+  await expect.poll(() => editor.clipboard()).toMatch(/^stima bayes-mean iris\.csv/);
+  const script = `stima() { node "$CLI" "$@"; }; ${await editor.clipboard()}`;
+  const env = { ...process.env, CLI: path.resolve('dist/cli.js') };
+  expect(spawnSync('sh', ['-c', script], { cwd: editor.folder, env, encoding: 'utf8' }).stdout).toContain(
+    '1.465 ± 0.028',
+  );
+});
+
+test("the explorer's menu fits a Poisson line to a file that is not open", async () => {
+  await editor.page.locator('.explorer-folders-view').getByText('simulated-counts.csv').click({ button: 'right' });
+  await editor.chooseInMenu('Stima', 'Fit Poisson Line');
+  await shown().toMatch(/counts against dose.*Slope 1\.22 ± 0\.18.*Intercept 2\.5 ± 1\.1/);
+});
+
+test("the editor's menu ranks distributions, and a row chooses the one that is drawn", async () => {
+  await editor.open('iris.csv');
+  await editor.goTo(2, 6);
+  await editor.page.keyboard.press('Shift+F10');
+  await editor.chooseInMenu('Stima', 'Fit Distribution');
+  await shown().toMatch(/Sepal\.Width.*ΔAIC/);
+  await press('Normal');
+  await shown().toMatch(/Mean 3\.057 ± 0\.035/);
+});
+
+test('the panel and the status bar follow a selection as it is edited', async () => {
+  await editor.open('live.txt');
+  await editor.selectLines(2, 4);
+  await statusBar().toContain('n = 3, mean 2.00 ± 0.58');
+  await editor.run('Stima: Estimate Gaussian Parameters');
+  await control('Level').selectOption('0.8');
+  await editor.open('live.txt');
+  await editor.goTo(1);
+  await editor.page.keyboard.type('# A title\n');
+  await editor.goTo(4, 2);
+  await editor.page.keyboard.type('\n10');
+  await shown().toMatch(/lines 3–6.*4 values.*80% confidence interval Mean 4\.0 ± 2\.0/);
+  await statusBar().not.toContain('n = ');
+});
+
+test('a bar leads to its lines from the keyboard', async () => {
+  await plot('histogram').press('ArrowLeft');
+  await shown().toMatch(/: 1 value/);
+  await editor.page.keyboard.press('Enter');
+  await editor.run('View: Focus First Editor Group');
+  await statusBar().toContain('Ln 5, Col 3 (2 selected)');
+});
+
+test('names from the data stay text in the panel and in a saved plot', async () => {
+  await editor.open('markup.csv');
+  await editor.run('Stima: Estimate Gaussian Parameters');
+  await control('Group by').selectOption('g');
+  await shown().toMatch(/<img src=x> by g.*c − <b>a<\/b>/);
+  await press('Save plot: Fitted densities by group');
+  await press('Save SVG');
+  const svg = String(await saved('markup.svg'));
+  expect(svg).toContain('&lt;img src=x&gt;');
+  expect(svg).not.toMatch(/<img|<b>/);
+  await press('Save PNG');
+  expect((await saved('markup.png')).readUInt32BE(16)).toBe(2240);
+});
+
+test('every control has a name for screen readers', async () => {
+  await editor.run('Stima: Open Sample…');
+  await editor.pick('Four observations');
+  await shown().toContain('Prior, likelihood and posterior');
+  await editor.panel.getByText('How it was read').click();
+  const tree = await editor.panel.locator('main').ariaSnapshot();
+  expect(tree).toContain('slider "Prior mean slider"');
+  expect(tree.match(/- (button|combobox|textbox|slider|checkbox|img)(?! ").*/g)).toBeNull();
+});
