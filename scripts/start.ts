@@ -7,7 +7,7 @@ import { Profile, withPayload } from './editor/profile';
 async function main(): Promise<void> {
   const editor = await findEditor();
   const profile = new Profile(editor);
-  await profile.installStima();
+  await profile.install();
   const iris = path.join(profile.folder, 'iris.csv');
   console.log('Hover over a number, or press F1 and run "Stima: Analyze Data…". The workspace is deleted at the end.');
   if (editor.kind === 'desktop') return void profile.start(editor.executable, [profile.folder, iris]);

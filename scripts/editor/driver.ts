@@ -2,12 +2,14 @@ import { writeFileSync } from 'node:fs';
 import path from 'node:path';
 import type { FrameLocator, Locator, Page } from 'playwright-core';
 import { findEditor } from './find';
-import { Profile } from './profile';
+import { Profile, VSIX } from './profile';
 import { openWindow } from './window';
 
 export interface Setup {
   /** Added to the samples in the workspace, by name. */
   files?: Record<string, string | Uint8Array>;
+  /** Packages to install beside Stima. */
+  extensions?: string[];
   settings?: Record<string, unknown>;
   /** Leaves the workspace untrusted. */
   restricted?: boolean;
@@ -22,7 +24,7 @@ export class Driver {
     readonly close: () => Promise<void>,
   ) {}
 
-  static async launch({ files = {}, settings, restricted, pixelRatio }: Setup = {}): Promise<Driver> {
+  static async launch({ files = {}, extensions = [], settings, restricted, pixelRatio }: Setup = {}): Promise<Driver> {
     const quiet = {
       'editor.cursorBlinking': 'solid',
       'workbench.welcomePage.walkthroughs.openOnInstall': false,
@@ -30,7 +32,7 @@ export class Driver {
     };
     const profile = new Profile(await findEditor(), { ...quiet, ...settings }, { restricted });
     for (const [name, contents] of Object.entries(files)) writeFileSync(path.join(profile.folder, name), contents);
-    await profile.installStima();
+    for (const vsix of [VSIX, ...extensions]) await profile.install(vsix);
     const { page, close } = await openWindow(profile, pixelRatio);
     await page.locator('.explorer-folders-view .monaco-list-row').first().waitFor({ timeout: 120_000 });
     page.setDefaultTimeout(15_000);
@@ -40,7 +42,7 @@ export class Driver {
   /** The contents of Stima's panel. */
   get panel(): FrameLocator {
     return this.page
-      .locator('iframe.webview.ready[src*="extensionId=stima"]:visible')
+      .locator('iframe.webview.ready[src*="extensionId=stima.stima"]:visible')
       .contentFrame()
       .locator('iframe#active-frame')
       .contentFrame();

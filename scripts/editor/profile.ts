@@ -59,12 +59,12 @@ export class Profile {
     for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, () => process.exit(1));
   }
 
-  async installStima(): Promise<void> {
+  async install(vsix: string = VSIX): Promise<void> {
     // conda-forge's wrapper splits its arguments on spaces, which the project's path may have.
-    const copy = path.join(this.root, VSIX);
-    copyFileSync(VSIX, copy);
+    const copy = path.join(this.root, path.basename(vsix));
+    copyFileSync(vsix, copy);
     const [status] = await once(this.start(this.editor.cli, ['--install-extension', copy]), 'close');
-    if (status !== 0) throw new Error(`${this.editor.cli} could not install ${VSIX}.`);
+    if (status !== 0) throw new Error(`${this.editor.cli} could not install ${vsix}.`);
   }
 
   /** Starts code-server on loopback, and gives the address of the workspace. */

@@ -1,12 +1,14 @@
 import type { JSX } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
 import { parseNumber } from '../report/option-text';
+import type { Range } from '../result/declaration';
 import type { Plot, View } from '../result/plot';
 import { plotFile } from './chart/save';
 import { Checkbox, Field, Select, TextBox } from './form/controls';
 import { tell } from './host';
 import { PlotCanvas } from './plot-canvas';
 import type { PanelProps } from './state';
+import { roundedEnds } from './sweep';
 
 /** A plot with its title, its own controls, and the form that saves it. */
 export function Figure({ plot: given, ...props }: PanelProps & { plot: Plot }): JSX.Element {
@@ -17,6 +19,11 @@ export function Figure({ plot: given, ...props }: PanelProps & { plot: Plot }): 
     const [x, y] = [given.x, given.y].map((axis) => ({ ...axis, title: titles.get(axis.title) ?? axis.title }));
     return { ...given, x, y };
   }, [given, titles]);
+
+  const { model, session, analysis, change } = props;
+  const range = given === analysis.plots?.[0] ? model.options.find(({ kind }) => kind === 'range') : undefined;
+  const narrow = (ends: Range): void =>
+    range && change({ options: { ...session.options, [range.name]: roundedEnds(ends) } });
 
   const save = async (format: 'svg' | 'png'): Promise<void> =>
     tell({ type: 'save-plot', name: plot.id, format, bytes: await plotFile(plot, format) });
@@ -55,11 +62,11 @@ export function Figure({ plot: given, ...props }: PanelProps & { plot: Plot }): 
           </button>
         </div>
       )}
-      <PlotCanvas plot={plot} />
-      {(plot.caption || plot.controls) && (
+      <PlotCanvas plot={plot} onSweep={range && narrow} />
+      {(plot.caption || plot.controls || range) && (
         <div class="form remark">
           <ViewControls {...props} plot={plot} />
-          {plot.caption}
+          {plot.caption} {range && 'Drag across the plot to fit a range of x.'}
         </div>
       )}
     </figure>
@@ -87,7 +94,7 @@ function ViewControls({ session: { view }, analysis, change, plot }: PanelProps 
       {has('logAxis') && (
         <Checkbox
           label="Log axis"
-          checked={view.logAxis ?? plot.x.log ?? false}
+          checked={view.logAxis ?? Boolean(plot.x.log || plot.y.log)}
           onChange={(logAxis) => set({ logAxis })}
         />
       )}

@@ -1,14 +1,16 @@
 import { greatest, least } from 'd3-array';
 import type { JSX } from 'preact';
 import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
+import type { Range } from '../result/declaration';
 import type { Plot } from '../result/plot';
 import { PlotChart } from './chart/plot-chart';
 import { describe, revealing, targetAt, targetsOf, type Target } from './chart/targets';
 import { editorTheme, onThemeChange } from './chart/theme';
 import { tell } from './host';
+import { useSweep } from './sweep';
 
 /** A plot that follows its frame's size and the theme. Its points and bars lead to their lines, by mouse or by key. */
-export function PlotCanvas({ plot }: { plot: Plot }): JSX.Element {
+export function PlotCanvas({ plot, onSweep }: { plot: Plot; onSweep?: (range: Range) => void }): JSX.Element {
   const frame = useRef<HTMLDivElement>(null);
   const canvas = useRef<HTMLCanvasElement>(null);
   const chart = useRef<PlotChart>();
@@ -46,6 +48,11 @@ export function PlotCanvas({ plot }: { plot: Plot }): JSX.Element {
     event.preventDefault();
   };
 
+  const { swept, ...pointerHandlers } = useSweep(
+    (event) => reveal(under(event)),
+    onSweep && ((pixels) => onSweep(pixels.map((left) => chart.current?.valueAt(left) ?? 0) as Range)),
+  );
+
   const keys = targets.length > 0 ? ' Arrow keys move between the data, and Enter goes to its lines.' : '';
   const [left, top] = (active && chart.current?.pixelOf(active.x, active.y)) ?? [0, 0];
   return (
@@ -58,9 +65,10 @@ export function PlotCanvas({ plot }: { plot: Plot }): JSX.Element {
         onMouseMove={(event) => setPointed(under(event))}
         onMouseLeave={() => setPointed(undefined)}
         onBlur={() => setPointed(undefined)}
-        onClick={(event) => reveal(under(event))}
+        {...pointerHandlers}
         onKeyDown={onKeyDown}
       />
+      {swept && <span class="sweep" style={{ left: swept[0], width: swept[1] - swept[0] }} />}
       {active && <span class="ring" style={{ left, top }} />}
       <span
         role="status"

@@ -152,7 +152,7 @@ function comparisonRows(title: string, entries: [string, Estimate][]): Table {
 
 function statistic({ format }: Quantity, value: number, digits: number): string {
   if (format === 'probability') return probability(value);
-  if (format === 'log-probability') return `${plain(value, digits)} (probability ${fromLogarithm(value)})`;
+  if (format === 'log-probability') return `${fromLogarithm(value)} (ln P = ${plain(value, digits)})`;
   return plain(value, digits);
 }
 

@@ -72,12 +72,14 @@ export interface Rule extends Styled {
   at: number;
 }
 
-/** Filled contours of a surface that runs from 0 to 1, on a square grid that spans both axes' domains. */
+/** Filled contours of a surface that runs from 0 to 1, on a grid whose rows are evenly spaced over the y domain. */
 export interface Region {
   type: 'region';
   /** The title of the colour scale. */
   label: string;
-  /** Row by row from the bottom left; the first and last nodes lie on the domain's ends. */
+  /** The stretch of x that each row covers, from the bottom. Outside it the surface is 0. */
+  spans: [low: number, high: number][];
+  /** Row by row, with as many in each as there are rows. */
   values: number[];
 }
 

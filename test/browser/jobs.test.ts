@@ -34,7 +34,7 @@ describe('a decay, from counts to a report', () => {
     await type('x axis title', 'Time (s)');
     await press('Save SVG');
     const svg = String(await saved('decay.svg'));
-    expect(svg).toMatch(/<rect fill="#ffffff".*>Time \(s\)</s);
+    expect(svg).toMatch(/<rect fill="#ffffff".*font-size="12"[^>]*>Time \(s\)</s);
 
     // Each point is an arc. Scaled to the panel's first and last point, the two drawings must agree.
     const inSvg = [...svg.matchAll(/[ML] ([\d.]+) ([\d.]+) A /g)].map((match) => match.slice(1).map(Number));

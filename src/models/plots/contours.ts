@@ -15,12 +15,24 @@ export interface Surface {
   nodes?: number;
 }
 
+/** A row's slice through the ridge, as a Gaussian. */
+interface Slice {
+  centre: number;
+  sd: number;
+}
+
+const SDS_TO_EACH_SIDE = 4;
+
 /** Filled contours of a likelihood or a posterior, as a share of its maximum, which a cross marks. */
-export function contourPlot({ title, quantity = 'Likelihood', x, y, logHeight, nodes = 49 }: Surface): Plot {
+export function contourPlot(surface: Surface): Plot {
+  const { title, quantity = 'Likelihood', x, y, logHeight, nodes = 49 } = surface;
   const peak = logHeight(x.best, y.best);
-  const across = spaced(x.domain, nodes);
-  const values = spaced(y.domain, nodes).flatMap((row) =>
-    across.map((column) => Math.round(1e4 * Math.min(Math.exp(logHeight(column, row) - peak) || 0, 1)) / 1e4),
+  const rows = spaced(y.domain, nodes);
+  const spans = spansAlongRidge(surface, rows) ?? rows.map(() => x.domain);
+  const values = rows.flatMap((row, i) =>
+    spaced(spans[i], nodes).map(
+      (column) => Math.round(1e4 * Math.min(Math.exp(logHeight(column, row) - peak) || 0, 1)) / 1e4,
+    ),
   );
   return {
     id: 'contours',
@@ -29,8 +41,37 @@ export function contourPlot({ title, quantity = 'Likelihood', x, y, logHeight, n
     x: { title: x.title, domain: x.domain },
     y: { title: y.title, domain: y.domain },
     marks: [
-      { type: 'region', label: `${quantity} / maximum`, values },
+      { type: 'region', label: `${quantity} / maximum`, spans, values },
       { type: 'points', shape: 'cross', x: [x.best], y: [y.best] },
     ],
   };
+}
+
+/**
+ * Strongly correlated parameters make a ridge thinner than a square grid's cells, which would break it into beads.
+ * Each row then covers only its slice of the ridge, followed outwards from the maximum.
+ */
+function spansAlongRidge({ x, y, logHeight }: Surface, rows: number[]): Range[] | undefined {
+  const sliceAt = (row: number, guess: Slice): Slice | undefined => {
+    const [left, middle, right] = [-1, 0, 1].map((side) => logHeight(guess.centre + side * guess.sd, row));
+    const bend = 2 * middle - left - right;
+    if (!(bend > 0 && bend < Infinity)) return undefined;
+    return { centre: guess.centre + (guess.sd * (right - left)) / (2 * bend), sd: guess.sd / Math.sqrt(bend) };
+  };
+  const width = x.domain[1] - x.domain[0];
+  const top = sliceAt(y.best, { centre: x.best, sd: width / 200 });
+  if (!top || 2 * SDS_TO_EACH_SIDE * top.sd > width / 2) return undefined;
+
+  const follow = (outwards: number[]): Slice[] => {
+    let [last, drift] = [top, 0];
+    return outwards.map((row) => {
+      const guess = { centre: last.centre + drift, sd: last.sd };
+      const slice = sliceAt(row, guess) ?? guess;
+      drift = slice.centre - last.centre;
+      return (last = slice);
+    });
+  };
+  const below = follow(rows.filter((row) => row < y.best).reverse()).reverse();
+  const above = follow(rows.filter((row) => row >= y.best));
+  return [...below, ...above].map(({ centre, sd }) => [centre - SDS_TO_EACH_SIDE * sd, centre + SDS_TO_EACH_SIDE * sd]);
 }

@@ -1,19 +1,11 @@
-import type { Chart, Plugin } from 'chart.js';
+import type { Plugin } from 'chart.js';
 import type { Band, Bars, Mark, Points, Rule } from '../../result/plot';
+import { penOf, type Pen } from './pen';
 import { paintColourScale, paintRegion } from './region';
 import { colourOf, dashOf, type Theme } from './theme';
 
 export interface Painting {
   marks: Mark[];
-  theme: Theme;
-}
-
-/** From data to pixels. */
-interface Pen {
-  context: CanvasRenderingContext2D;
-  x: (value: number) => number;
-  y: (value: number) => number;
-  area: Chart['chartArea'];
   theme: Theme;
 }
 
@@ -29,30 +21,22 @@ export function painter(painting: () => Painting): Plugin<'line'> {
       ctx.fillRect(0, 0, width, height);
       ctx.restore();
     },
-    beforeDatasetsDraw({ ctx: context, scales, chartArea: area }) {
+    beforeDatasetsDraw(chart) {
       const { marks, theme } = painting();
-      // Far outside the axes, or at zero on a log axis, any point past the edge will do.
-      const pixel = (axis: 'x' | 'y') => (value: number) =>
-        Math.max(
-          -1e4,
-          Math.min(
-            scales[axis].getPixelForValue(scales[axis].type === 'logarithmic' ? Math.max(value, 1e-300) : value),
-            1e4,
-          ),
-        );
-      const pen: Pen = { context, x: pixel('x'), y: pixel('y'), area, theme };
+      const pen = penOf(chart, theme);
+      const { context, area } = pen;
       for (const mark of marks) {
         context.save();
         context.beginPath();
         context.rect(area.left, area.top, area.width, area.height);
         context.clip();
-        if (mark.type === 'region') paintRegion(context, area, mark);
+        if (mark.type === 'region') paintRegion(pen, mark);
         else if (mark.type === 'band') paintBand(pen, mark);
         else if (mark.type === 'bars') paintBars(pen, mark);
         else if (mark.type === 'rule') paintRule(pen, mark);
         else if (mark.type === 'points') paintErrorBars(pen, mark);
         context.restore();
-        if (mark.type === 'region') paintColourScale(context, area, mark, theme);
+        if (mark.type === 'region') paintColourScale(pen, mark);
       }
     },
   };

@@ -60,6 +60,11 @@ export class PlotChart {
     return scales ? [scales.x.getPixelForValue(x), scales.y.getPixelForValue(y)] : [0, 0];
   }
 
+  /** The inverse, along the x axis. */
+  valueAt(left: number): number {
+    return this.chart?.scales.x.getValueForPixel(left) ?? 0;
+  }
+
   dispose(): void {
     this.chart?.destroy();
   }
@@ -95,8 +100,9 @@ function optionsOf(plot: Plot, theme: Theme, devicePixelRatio: number): ChartOpt
   };
 }
 
-function datasetOf(mark: Line | Points, { marks }: Plot, theme: Theme): ChartDataset<'line'> {
-  const data = mark.x.map((x, i) => ({ x, y: mark.y[i] }));
+function datasetOf(mark: Line | Points, { marks, y: { log } }: Plot, theme: Theme): ChartDataset<'line'> {
+  // NaN leaves a gap.
+  const data = mark.x.map((x, i) => ({ x, y: log && mark.y[i] <= 0 ? NaN : mark.y[i] }));
   if (mark.type === 'line') {
     // With `segment` set, chart.js strokes without Path2D, which the SVG context lacks.
     return {

@@ -17,12 +17,8 @@ export async function plotFile(plot: Plot, format: 'svg' | 'png'): Promise<Array
     const canvas = new OffscreenCanvas(size.width, size.height);
     return drawn(canvas, plot, PNG_PIXEL_RATIO, async () => (await canvas.convertToBlob()).arrayBuffer());
   }
-  const { default: svgcanvas } = await import('svgcanvas');
-  const context = new svgcanvas.Context(size);
-  // chart.js wants a canvas that its context points back to.
-  const canvas = { ...size, getContext: () => context };
-  Object.assign(context, { canvas });
-  return drawn(canvas, plot, 1, () => new Blob([context.getSerializedSvg()]).arrayBuffer());
+  const { canvas, markup } = (await import('./svg')).svgCanvas(size);
+  return drawn(canvas, plot, 1, () => new Blob([markup()]).arrayBuffer());
 }
 
 async function drawn(

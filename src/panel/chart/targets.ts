@@ -16,7 +16,7 @@ export interface Target {
 const REACH_PIXELS = 14;
 
 /** From left to right. */
-export function targetsOf({ marks, x: { log } }: Plot): Target[] {
+export function targetsOf({ marks, x: { log }, y: vertical }: Plot): Target[] {
   const targets = marks.flatMap((mark): Target[] => {
     if (mark.type === 'points') return mark.lines?.map((line, i) => ({ x: mark.x[i], y: mark.y[i], line })) ?? [];
     if (mark.type !== 'bars') return [];
@@ -25,7 +25,7 @@ export function targetsOf({ marks, x: { log } }: Plot): Target[] {
       return y > 0 ? [{ x: log ? Math.sqrt(left * right) : (left + right) / 2, y, edges: [left, right] }] : [];
     });
   });
-  return targets.sort((a, b) => a.x - b.x);
+  return targets.filter(({ y }) => y > 0 || !vertical.log).sort((a, b) => a.x - b.x);
 }
 
 /** The nearest point within reach, or the bar whose column the pointer is in. */
@@ -39,8 +39,10 @@ export function targetAt(targets: Target[], chart: PlotChart, left: number, top:
   return nearest && distance(nearest) <= REACH_PIXELS ? nearest : undefined;
 }
 
-export function describe({ y, edges, line }: Target): string {
-  return edges ? `${plain(edges[0])} to ${plain(edges[1])}: ${counted(y, 'value')}` : `Line ${line}: ${plain(y)}`;
+export function describe({ x, y, edges, line }: Target): string {
+  return edges
+    ? `${plain(edges[0])} to ${plain(edges[1])}: ${counted(y, 'value')}`
+    : `Line ${line}: ${plain(y)} at ${plain(x, 4)}`;
 }
 
 export function revealing({ edges, line = 1 }: Target): ToHost {

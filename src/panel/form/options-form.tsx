@@ -5,6 +5,9 @@ import type { Option } from '../../result/declaration';
 import type { PanelProps } from '../state';
 import { Field, Select, Slider, TextBox } from './controls';
 
+/** Picking a preset puts a typed formula aside, and typing one puts the preset aside. */
+const DISPLACES: Record<string, object> = { preset: { formula: undefined }, formula: { preset: undefined } };
+
 /** A control for each option that the model declares, but for `first`, which the stepper sets. */
 export function OptionsForm(props: PanelProps): JSX.Element {
   const { model, session } = props;
@@ -32,15 +35,10 @@ export function OptionsForm(props: PanelProps): JSX.Element {
   );
 }
 
-function OptionControl({ session, model, analysis, change, option }: PanelProps & { option: Option }): JSX.Element {
+function OptionControl({ session, analysis, change, option }: PanelProps & { option: Option }): JSX.Element {
   const { name, label, help, required } = option;
   const value = session.options[name];
-  const set = (next: unknown): void => {
-    // A typed formula would override the preset that was just picked.
-    const formulas = name === 'preset' ? model.options.filter(({ kind }) => kind === 'formula') : [];
-    const cleared = Object.fromEntries(formulas.map((formula) => [formula.name, undefined]));
-    change({ options: { ...session.options, ...cleared, [name]: next } });
-  };
+  const set = (next: unknown): void => change({ options: { ...session.options, ...DISPLACES[name], [name]: next } });
   if (option.kind === 'choice') {
     const choices = [['', option.unset], ...option.choices.map((choice) => [choice.value, choice.label])];
     return (
@@ -56,14 +54,13 @@ function OptionControl({ session, model, analysis, change, option }: PanelProps 
 
   const { offer, slider } = analysis.hints[name] ?? {};
   const fallback = option.kind === 'number' ? option.default : undefined;
-  const preset = option.kind === 'formula' ? presetFormula({ session, model }) : undefined;
   const example = 'example' in option ? `e.g. ${option.example}` : option.kind === 'range' ? 'from..to' : undefined;
   const box = (
     <TextBox
       label={label}
       class={option.kind}
       required={required}
-      value={printOption(value ?? (typeof offer === 'string' ? offer : preset))}
+      value={printOption(value ?? (option.kind === 'formula' ? offer : undefined))}
       placeholder={example ?? printOption(fallback)}
       onCommit={(text) => set(parseOption(option, text))}
     />
@@ -82,11 +79,4 @@ function OptionControl({ session, model, analysis, change, option }: PanelProps 
       {box}
     </div>
   );
-}
-
-function presetFormula({ session, model }: Pick<PanelProps, 'session' | 'model'>): string | undefined {
-  const presets = model.options.flatMap((option) =>
-    option.name === 'preset' && option.kind === 'choice' ? option.choices : [],
-  );
-  return presets.find(({ value }) => value === session.options.preset)?.detail;
 }

@@ -1,0 +1,46 @@
+import { useRef, useState } from 'preact/hooks';
+import type { Range } from '../result/declaration';
+
+/** A shorter drag is a click that slipped. */
+const FEWEST_PIXELS = 5;
+
+interface Sweep extends Record<'onPointerDown' | 'onPointerMove' | 'onPointerUp', (event: PointerEvent) => void> {
+  /** The pixels that the drag in hand has covered. */
+  swept?: Range;
+}
+
+/** Tells a click from a drag across an element. */
+export function useSweep(onClick: (event: PointerEvent) => void, onSweep?: (pixels: Range) => void): Sweep {
+  const start = useRef<number>();
+  const [swept, setSwept] = useState<Range>();
+  const reach = ({ offsetX }: PointerEvent): Range | undefined => {
+    const from = start.current ?? offsetX;
+    return onSweep && Math.abs(offsetX - from) >= FEWEST_PIXELS
+      ? [Math.min(from, offsetX), Math.max(from, offsetX)]
+      : undefined;
+  };
+  return {
+    swept,
+    onPointerDown(event) {
+      if (event.button !== 0) return;
+      start.current = event.offsetX;
+      (event.currentTarget as Element).setPointerCapture(event.pointerId);
+    },
+    onPointerMove: (event) => setSwept(reach(event)),
+    onPointerUp(event) {
+      const pixels = reach(event);
+      if (pixels) onSweep?.(pixels);
+      else if (start.current !== undefined) onClick(event);
+      start.current = undefined;
+      setSwept(undefined);
+    },
+  };
+}
+
+/** To two digits of the range's width, which is as well as a hand can mean it. */
+export function roundedEnds([low, high]: Range): Range {
+  const step = 10 ** (Math.floor(Math.log10(high - low)) - 1);
+  return [Math.floor(low / step), Math.ceil(high / step)].map((steps) =>
+    Number((steps * step).toPrecision(15)),
+  ) as Range;
+}
