@@ -10,6 +10,7 @@ export interface Summit {
 
 const STEP = 1e-4;
 const MOST_ROUNDS = 100;
+const ROUNDS_TO_SETTLE = 20;
 /** The most that an axis grows or shrinks in one round. */
 const RESCALE = 30;
 
@@ -24,14 +25,23 @@ export function climb(hill: Hill, start: Vector, firstAxes: Vector[], tolerance:
   if (axes.length === 0) return { point, height, axes, isReached: true };
 
   for (let round = 0; round < MOST_ROUNDS && Number.isFinite(height); round++) {
-    const directions = shapeAt(hill, point, height, axes, STEP);
-    const tooLong = directions.findIndex(({ bend }) => !(Math.abs(bend) < RESCALE ** 2));
-    if (tooLong >= 0) {
-      axes = axes.map((axis, i) => (i === tooLong ? scaled(axis, 1 / RESCALE) : axis));
+    // Far down the hill the heights are large, and so is their rounding.
+    const step = Math.min(STEP * Math.sqrt(Math.max(Math.abs(height) / 100, 1)), 0.1);
+    const directions = shapeAt(hill, point, height, axes, step);
+    const areTooLong = directions.map(({ givenBend }) => !(Math.abs(givenBend) < 2 * RESCALE ** 2));
+    if (areTooLong.includes(true)) {
+      axes = axes.map((axis, i) => (areTooLong[i] ? scaled(axis, 1 / RESCALE) : axis));
       continue;
     }
+    const lengths = directions.map((direction) => naturalLength(hill, direction));
+    axes = directions.map(({ axis }, i) => scaled(axis, lengths[i]));
+    // A bend is mostly rounding if its axis was far too short, or cut across a narrow ridge.
+    const isUnsettled = directions.some(
+      ({ bend, givenBend }, i) => lengths[i] > 10 || givenBend > 1000 * Math.abs(bend),
+    );
+    if (isUnsettled && round < ROUNDS_TO_SETTLE) continue;
+
     const { move, length } = newtonMove(hill, point, directions);
-    axes = directions.map((direction) => scaled(direction.axis, naturalLength(hill, direction)));
     // A start that is already the top, as a closed form is, keeps all its digits.
     if (length < 1e-7) return { point, height, axes, isReached: true };
 

@@ -14,6 +14,8 @@ export interface Direction {
   axis: Vector;
   slope: number;
   bend: number;
+  /** The bend along the axis as it was given. The differences are only as good as this is near 1. */
+  givenBend: number;
 }
 
 /**
@@ -41,7 +43,12 @@ export function shapeAt(hill: Hill, point: Vector, height: number, axes: Vector[
     }
   }
 
-  const directions = axes.map((axis, i) => ({ axis, slope: own[i][0] + inset * bends[i][last], bend: 0 }));
+  const directions = axes.map((axis, i) => ({
+    axis,
+    slope: own[i][0] + inset * bends[i][last],
+    bend: 0,
+    givenBend: own[i][1],
+  }));
   directions.forEach((pivot, j) => {
     pivot.bend = bends[j][j];
     if (!(pivot.bend > 0 && pivot.bend < Infinity)) return;

@@ -26,16 +26,17 @@ export function findRoot(f: (x: number) => number, first: Probe, second: Probe, 
   return (negative + positive) / 2;
 }
 
-/** Where a monotone f crosses zero, searched in growing steps from a guess. NaN if it never does. */
+/** Where an increasing f crosses zero, searched in growing steps from a guess. NaN if it never does. */
 export function rootNear(f: (x: number) => number, guess: number, step: number, tolerance: number): number {
   let near: Probe = [guess, f(guess)];
-  let far: Probe = [guess + step, f(guess + step)];
-  for (let tried = 0; near[1] * far[1] > 0 && tried < 60; tried++) {
-    if (Math.abs(far[1]) > Math.abs(near[1])) [near, far] = [far, near];
-    const x = far[0] + 2 * (far[0] - near[0]);
-    [near, far] = [far, [x, f(x)]];
+  if (near[1] === 0) return guess;
+  for (let tried = 0; tried < 40 && !Number.isNaN(near[1]); tried++) {
+    const x = near[0] - Math.sign(near[1]) * step * 2 ** tried;
+    const far: Probe = [x, f(x)];
+    if (Math.sign(near[1]) * far[1] <= 0) return findRoot(f, near, far, tolerance);
+    near = far;
   }
-  return near[1] * far[1] <= 0 ? findRoot(f, near, far, tolerance) : NaN;
+  return NaN;
 }
 
 /**

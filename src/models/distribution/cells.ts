@@ -1,4 +1,4 @@
-import { bisectRight, range } from 'd3-array';
+import { bisectRight, least, range } from 'd3-array';
 import type { Weighted } from '../../numeric/condense';
 import type { Likelihood } from './likelihood';
 import type { Member } from './family';
@@ -47,18 +47,20 @@ export function cellsOf({ family, sample, origin }: Likelihood, member: Member):
 
 /**
  * Where nearby values repeat, they were rounded to steps the size of their smallest gap, and the nearest point
- * midway between two steps is returned. Looking only nearby also serves rounding to significant digits.
+ * midway between two steps is returned.
  */
 function roundingEdgeNear(x: number, { values, weights }: Weighted): number {
   const next = bisectRight(values, x);
-  const nearby = range(Math.max(next - 4, 0), Math.min(next + 4, values.length));
+  const around = range(Math.max(next - 5, 0), Math.min(next + 5, values.length));
+  // Rounding to significant digits changes its step at each power of ten, as in 9.8, 9.9, 10, 11.
+  const alike = around.filter((i) => decadeOf(values[i]) === decadeOf(x));
+  const nearby = alike.length >= 3 ? alike : around;
   if (nearby.every((i) => weights[i] === 1)) return x;
   const step = Math.min(...nearby.slice(1).map((i) => values[i] - values[i - 1]));
-
-  const [below, above] = [values[Math.max(next - 1, 0)], values[Math.min(next, values.length - 1)]];
-  // Common neighbours would have shown any step between them, so the steps grow here, as from 9.99 to 10.1.
-  const areNeighbours = weights[next - 1] >= 5 && weights[next] >= 5 && above - below < 10.5 * step;
-  if (areNeighbours) return (below + above) / 2;
-  const nearest = x - below < above - x ? below : above;
+  const nearest = values[least(nearby, (i) => Math.abs(values[i] - x)) ?? 0];
   return nearest + (Math.floor((x - nearest) / step) + 0.5) * step;
+}
+
+function decadeOf(x: number): number {
+  return Math.floor(Math.log10(Math.abs(x)));
 }

@@ -17,7 +17,7 @@ export interface Family {
   starts(sample: Sample): number[][];
   /** Why the likelihood has no maximum on a sample that lies within the support, if it has none. */
   objection?(sample: Sample): string | undefined;
-  /** For a likelihood with corners, which has no curvature: √n times each error. The first start must be exact. */
+  /** √n times each error, where differences cannot find the curvature. The first start must then be exact. */
   errors?(parameters: number[]): number[];
 }
 

@@ -7,6 +7,8 @@ import { plainAxes, type Likelihood, type Peak } from './likelihood';
 
 /** A quantity to be held at trial values. */
 export interface Constraint extends Omit<Profile, 'drop'> {
+  /** How much the quantity changes along each of the peak's error axes. */
+  changes: Vector;
   /** The coordinate that gives way. */
   index: number;
   /** What that coordinate must be, given the others, for the quantity to have a value. */
@@ -30,6 +32,7 @@ export function coordinateInterval(likelihood: Likelihood, peak: Peak, index: nu
   const constraint: Constraint = {
     index,
     solve: (_, value) => value,
+    changes: peak.errorAxes.map((axis) => axis[index]),
     estimate: peak.point[index],
     scale: roughError(likelihood, peak, index),
     bounds: likelihood.coordinates[index].range,
@@ -39,21 +42,25 @@ export function coordinateInterval(likelihood: Likelihood, peak: Peak, index: nu
 
 /** The profile-likelihood interval of a quantity: at each trial value, the other coordinates climb to their best. */
 export function constrainedInterval(likelihood: Likelihood, peak: Peak, constraint: Constraint, level: number): Range {
-  const { index, solve, estimate } = constraint;
+  const { index, solve, estimate, changes } = constraint;
   const { n } = likelihood.sample;
-  const freeAxes = plainAxes(likelihood, peak.point).toSpliced(index, 1);
-  // How the best point has moved with the value so far, which tells where to start the next climb.
-  let trend = scaled(peak.point, 0);
-  let axes = freeAxes;
+  const freeAxesAt = (point: Vector): Vector[] => plainAxes(likelihood, point).toSpliced(index, 1);
+  // How the best point moves with the value, which tells where to start a climb. The covariance gives the first guess.
+  const variance = Math.hypot(...changes) ** 2;
+  let trend = peak.errorAxes.reduce(
+    (sum, axis, j) => moved(sum, axis, changes[j] / variance || 0),
+    scaled(peak.point, 0),
+  );
+  let axes = freeAxesAt(peak.point);
 
   const drop = (value: number): number => {
     const held = (point: Vector): Vector => point.with(index, solve(point, value));
     const hill = { ...likelihood, height: (point: Vector): number => likelihood.height(held(point)) };
     const tolerance = Math.min(0.03 / Math.sqrt(n), 3e-3);
     let summit = climb(hill, moved(peak.point, trend, value - estimate), axes, tolerance);
-    if (!summit.isReached) {
-      const afresh = climb(hill, peak.point, freeAxes, tolerance);
-      if (!(summit.height > afresh.height)) summit = afresh;
+    for (const start of summit.isReached ? peak.rivals : [peak.point, ...peak.rivals]) {
+      const other = climb(hill, start, freeAxesAt(start), tolerance);
+      if (other.height > summit.height || Number.isNaN(summit.height)) summit = other;
     }
     if (summit.isReached) {
       trend = scaled(moved(held(summit.point), peak.point, -1), 1 / (value - estimate));

@@ -37,6 +37,8 @@ export interface Peak {
    * a bound has none, and there are none at all where the top is not rounded.
    */
   errorAxes: Vector[];
+  /** Points from which a climb may lead to another summit. */
+  rivals: Vector[];
 }
 
 export function likelihoodOf(family: Family, sample: Sample): Likelihood {
@@ -65,7 +67,7 @@ export function peakOf(likelihood: Likelihood): Peak | undefined {
   if (family.errors) {
     const errors = family.errors(starts[0]).map((error, i) => error / coordinates[i].stretch(starts[0][i]));
     const errorAxes = diagonal(scaled(errors, 1 / Math.sqrt(sample.n)));
-    return { point: points[0], height: likelihood.height(points[0]), isAtBound: false, errorAxes };
+    return { point: points[0], height: likelihood.height(points[0]), isAtBound: false, errorAxes, rivals: [] };
   }
 
   const summits = points.map((point) => climb(likelihood, point, plainAxes(likelihood, point)));
@@ -79,7 +81,10 @@ export function peakOf(likelihood: Likelihood): Peak | undefined {
   // A longer step than the climb's, since second differences lose twice the digits that first ones do.
   const directions = shapeAt(likelihood, point, height, isAtBound ? axes.slice(0, -1) : axes, 1e-3);
   const errorAxes = directions.map(({ axis, bend }) => scaled(axis, 1 / Math.sqrt(sample.n * bend)));
-  return { point, height, isAtBound, errorAxes: errorAxes.flat().every(Number.isFinite) ? errorAxes : [] };
+  const isRounded = errorAxes.flat().every(Number.isFinite);
+  // Two summits come close in height in a small sample; in a large one that would be a coincidence.
+  const rivals = points.length > 1 && sample.n < 40 ? points : [];
+  return { point, height, isAtBound, errorAxes: isRounded ? errorAxes : [], rivals };
 }
 
 /** One axis along each coordinate, of a length that suits a first try: for a location, its scale. */

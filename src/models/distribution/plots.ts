@@ -57,7 +57,7 @@ function cdfPlot({ summary, options, fit }: Group, view: View): Plot {
   const positions = [...new Set([...spaced([min, max], 161, log), ...observed.x])].sort((a, b) => a - b);
   const fitted =
     support === 'counts'
-      ? staircase([...new Set(positions.map(Math.round))], cdf, cdf(min - 1))
+      ? staircase([...new Set(positions.map(Math.round))], cdf, min > 0 ? cdf(min - 1) : 0)
       : traced(cdf, positions);
 
   const marks: Mark[] = [

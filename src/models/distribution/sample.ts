@@ -32,7 +32,7 @@ export function sampleOf({ n, mean, squares, values }: Series, precision: Precis
   const tally = tallyOf(ascending);
   const [sd, median, core] = [Math.sqrt(squares / n), quantileOfSorted(ascending, 0.5), coreOf(ascending)];
   const isLong = tally.values.length > precision.mostExact;
-  const nodes = isLong ? condensed(tally, median, core.width || sd, precision.fineness) : tally;
+  const nodes = isLong ? condensed(tally, median, (core.width || sd) / Math.sqrt(n), precision.fineness) : tally;
   return { n, mean, sd, median, isWhole: tally.values.every(Number.isInteger), tally, core, nodes };
 }
 
@@ -73,12 +73,15 @@ function coreOf(ascending: Float64Array): Sample['core'] {
   return { middle: low + width / 2, width };
 }
 
-/** Log-densities bend sharply at 0 and at 1 where those end the support, and Laplace's does at the median. */
-function condensed(tally: Weighted, median: number, spread: number, fineness: number): Weighted {
+/**
+ * Log-densities bend sharply at 0 and at 1 where those end the support. Laplace's has a corner at its location,
+ * which stays within a few of the median's `error`.
+ */
+function condensed(tally: Weighted, median: number, error: number, fineness: number): Weighted {
   const [min, second] = tally.values;
   const max = tally.values[tally.values.length - 1];
   const position = (x: number): number => {
-    const distance = 1 + Math.min((1000 * Math.abs(x - median)) / spread, 1e100);
+    const distance = 1 + Math.min(Math.abs(x - median) / error, 1e100);
     const fromEnds = min < 0 ? 1 : (x + (min || second)) / (max < 1 ? 1 - x : 1);
     return fineness * (Math.sign(x - median) * Math.log(distance) + Math.log(fromEnds));
   };

@@ -17,10 +17,12 @@ export function probabilityAbove(likelihood: Likelihood, peak: Peak, threshold: 
   const estimate = logOdds(memberAt(peak.point), x);
   if (!(Math.abs(estimate) < MOST_LOG_ODDS)) return { value };
 
-  const error = errorOf(peak, (point) => logOdds(memberAt(point), x));
+  const changes = changesOf(peak, (point) => logOdds(memberAt(point), x));
+  const error = Math.hypot(...changes);
   const constraint: Constraint = {
     ...tailHolder(likelihood, peak, (odds) => [x, odds]),
     estimate,
+    changes,
     scale: error || 1,
     bounds: [-MOST_LOG_ODDS, MOST_LOG_ODDS],
   };
@@ -43,11 +45,13 @@ export function percentile(likelihood: Likelihood, peak: Peak, percent: number, 
   const quantileAt = (point: Vector): number => fromX(memberAt(point).quantile(percent / 100));
   const estimate = quantileAt(peak.point);
   const value = reported(estimate);
-  const error = errorOf(peak, quantileAt);
+  const changes = changesOf(peak, quantileAt);
+  const error = Math.hypot(...changes);
   if (!(error > 0 && error < Infinity)) return { value };
   const constraint: Constraint = {
     ...tailHolder(likelihood, peak, (at) => [toX(at), Math.log((100 - percent) / percent)]),
     estimate,
+    changes,
     scale: error,
     bounds: [-Infinity, family.support === 'unit' ? 0 : Infinity],
   };
@@ -67,10 +71,13 @@ function tailHolder(
     0,
   );
   const step = roughError(likelihood, peak, index);
+  const oddsAt = (point: Vector, at: number, x: number): number =>
+    logOdds(likelihood.memberAt(point.with(index, at)), x);
+  const median = likelihood.memberAt(peak.point).quantile(0.5);
+  const direction = Math.sign(oddsAt(peak.point, peak.point[index] + step, median));
   const solve = (point: Vector, value: number): number => {
     const [x, wanted] = target(value);
-    const miss = (at: number): number => logOdds(likelihood.memberAt(point.with(index, at)), x) - wanted;
-    return rootNear(miss, point[index], step, 1e-10);
+    return rootNear((at) => direction * (oddsAt(point, at, x) - wanted), point[index], step, 1e-10);
   };
   return { index, solve };
 }
@@ -80,8 +87,8 @@ function logOdds({ cdf }: Member, x: number): number {
   return Math.log(above) - (above < 0.5 ? Math.log1p(-above) : Math.log(cdf(x)));
 }
 
-/** The standard error of a function of the coordinates, to first order. */
-function errorOf({ point, errorAxes }: Peak, f: (point: Vector) => number): number {
+/** How a function of the coordinates changes along each error axis. Their length is its standard error. */
+function changesOf({ point, errorAxes }: Peak, f: (point: Vector) => number): Vector {
   const step = 1e-5;
-  return Math.hypot(...errorAxes.map((axis) => (f(moved(point, axis, step)) - f(point)) / step));
+  return errorAxes.map((axis) => (f(moved(point, axis, step)) - f(point)) / step);
 }

@@ -1,5 +1,6 @@
-import { gammaCdf, gammaQuantile } from '../../../numeric/special';
+import { gammaCdf, gammaQuantile, normalCdf } from '../../../numeric/special';
 import { halfDeviance, poissonLogProbability } from '../../../numeric/stirling';
+import { towards } from '../cdf';
 import type { Family } from '../family';
 import { average } from '../sample';
 
@@ -17,7 +18,8 @@ export const gamma: Family = {
     const constant = Math.log(shape) + poissonLogProbability(shape, shape);
     return {
       logDensity: (x) => constant - halfDeviance(shape, x / scale) - Math.log(x),
-      cdf: (x, tail) => gammaCdf(x / scale, shape, tail),
+      cdf: (x, tail) =>
+        shape < 1e8 ? gammaCdf(x / scale, shape, tail) : normalCdf(towards(tail) * cubeRootScore(x / scale, shape)),
       quantile: (p) => scale * gammaQuantile(p, shape),
     };
   },
@@ -28,3 +30,8 @@ export const gamma: Family = {
     return [[shape, sample.mean / shape]];
   },
 };
+
+/** The cube root of a gamma variable is normal to within 1/k. At huge k the exact tails take a very long series. */
+function cubeRootScore(x: number, shape: number): number {
+  return 3 * Math.sqrt(shape) * (Math.cbrt(x / shape) - 1 + 1 / (9 * shape));
+}

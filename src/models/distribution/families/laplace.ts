@@ -24,5 +24,6 @@ export const laplace: Family = {
     };
   },
   starts: (sample) => [[sample.median, average(sample, (x) => Math.abs(x - sample.median))]],
+  // The likelihood has a corner at each value, so these come from the expected information.
   errors: ([, scale]) => [scale, scale],
 };

@@ -14,4 +14,6 @@ export const poisson: Family = {
     return { logDensity: (x) => poissonLogProbability(x, mean), cdf, quantile: countQuantile(cdf, mean, mean) };
   },
   starts: ({ mean }) => [[mean]],
+  // A huge count makes the log-likelihood so large that its rounding hides the curvature.
+  errors: ([mean]) => [Math.sqrt(mean)],
 };

@@ -1,0 +1,23 @@
+import type { Estimate, Fit } from '../../src/result/result';
+
+/** What 95% intervals and 5% tests did over many data sets drawn from a known model, as shares of those. */
+export interface Rates {
+  rejected: number;
+  /** By estimate. An open end covers. */
+  covered: Record<string, number>;
+}
+
+/** A data set that gets no fit, or no interval, counts as not covered. */
+export function ratesOver(trials: number, truth: Record<string, number>, fitDrawn: () => Fit | undefined): Rates {
+  const fits = Array.from({ length: trials }, fitDrawn);
+  const share = (passes: (fit: Fit) => boolean): number => fits.filter((fit) => fit && passes(fit)).length / trials;
+  const covered = Object.entries(truth).map(([name, value]) => [
+    name,
+    share((fit) => covers(fit.estimates[name], value)),
+  ]);
+  return { rejected: share(({ statistics }) => statistics.pValue <= 0.05), covered: Object.fromEntries(covered) };
+}
+
+function covers({ interval }: Estimate, value: number): boolean {
+  return interval !== undefined && (interval.low ?? -Infinity) <= value && value <= (interval.high ?? Infinity);
+}
