@@ -43,6 +43,8 @@ export interface ListRules {
   commasInNumbers: boolean;
   /** Whether the text is source code, where `1.5f` has a type and not a unit. */
   code: boolean;
+  /** False where all the numbers are in comments, as knitr prints its output. */
+  comments: boolean;
 }
 
 export interface LogRules {

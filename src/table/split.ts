@@ -9,6 +9,8 @@ export interface Dialect {
   framed?: boolean;
   /** Between blanks, `12 ms` is one cell. */
   joinsUnits?: boolean;
+  /** Between blanks, only two or more of them end a cell. */
+  joinsWords?: boolean;
   /** Between blanks, the places where every row seen so far has a gap. */
   cuts?: number[];
 }
@@ -27,11 +29,15 @@ export interface SplitRow {
 const TOKEN = String.raw`"(?:[^"]|""){0,10000}"(?![^ \t])|[^ \t]+`;
 const TOKENS = new RegExp(TOKEN, 'g');
 const TOKENS_WITH_UNITS = new RegExp(String.raw`[-+−]?[\d.,]{1,40} ${KNOWN_UNIT}(?![^ \t])|${TOKEN}`, 'gu');
+const PHRASES = /[^ \t]+(?: [^ \t]+){0,50}/g;
+/** After the last cell, where blanks separate or there is one column. */
+const TRAILING_COMMENT = /(?<=\S[ \t]{1,40})# [^"\r\n]*$/;
 const BARS = '|│┃┆';
 
 /** Splits the row that starts at `start`. A quote opens a field only at its start, so `2" pipe` is plain text. */
 export function splitRow(text: string, start: number, dialect: Dialect): SplitRow {
   if (dialect.separator === ' ') return splitAligned(text, start, dialect);
+  if (dialect.separator === '') text = text.replace(TRAILING_COMMENT, '');
   const separators = dialect.framed ? BARS : dialect.separator;
   const row: SplitRow = { cells: [], bounds: [], end: start };
   for (let from = start; ; from = row.end + 1) {
@@ -84,12 +90,13 @@ function withoutFrame({ cells, bounds, end }: SplitRow): SplitRow {
   return { cells: unmarked, bounds: bounds.slice(from, to), end };
 }
 
-function splitAligned(text: string, start: number, { cuts, joinsUnits }: Dialect): SplitRow {
+function splitAligned(text: string, start: number, { cuts, joinsUnits, joinsWords }: Dialect): SplitRow {
   const end = endOfField(text, start, '');
-  const line = text.slice(start, end).replace(/(?<=\S[ \t]{1,40})# [^"]*$/, '');
+  const line = text.slice(start, end).replace(TRAILING_COMMENT, '');
+  const tokens = joinsWords ? PHRASES : joinsUnits ? TOKENS_WITH_UNITS : TOKENS;
   const pieces: SplitRow['bounds'] = cuts?.every((cut) => (line[cut] ?? ' ') === ' ')
     ? [0, ...cuts].map((from, i) => [Math.min(from, line.length), Math.min(cuts[i] ?? Infinity, line.length)])
-    : Array.from(line.matchAll(joinsUnits ? TOKENS_WITH_UNITS : TOKENS), (m) => [m.index, m.index + m[0].length]);
+    : Array.from(line.matchAll(tokens), (m) => [m.index, m.index + m[0].length]);
   const cells = pieces.map(([from, to]) => cellOf(line.slice(from, to)));
   return { cells, bounds: pieces.map(([from, to]) => [start + from, start + to]), end };
 }

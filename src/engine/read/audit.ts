@@ -48,13 +48,15 @@ export class Audit {
   /** Whether the next row is what its label says. A tentative one that is not is taken in as data. */
   check({ cells, statistic, tentative }: SummaryRow): boolean {
     const claims = cells.map((text, slot) => claimIn(text, this.syntaxes[slot]));
-    const holds = claims.every((claim, slot) => {
-      const above = [this.block[slot], this.all[slot]].filter(({ n }) => n > +tentative);
-      const candidates = above.flatMap((stretch) => valuesOf(statistic, stretch));
-      return (
-        !claim || candidates.some((value) => Math.abs(value - claim.value) <= claim.slack + 1e-12 * Math.abs(value))
-      );
-    });
+    const holds =
+      statistic === 'other' ||
+      claims.every((claim, slot) => {
+        const above = [this.block[slot], this.all[slot]].filter(({ n }) => n > +tentative);
+        const candidates = above.flatMap((stretch) => valuesOf(statistic, stretch));
+        return (
+          !claim || candidates.some((value) => Math.abs(value - claim.value) <= claim.slack + 1e-12 * Math.abs(value))
+        );
+      });
     if (tentative && !(holds && claims.some(Boolean))) {
       this.add(
         claims.map((claim) => (claim && !Number.isNaN(claim.value) ? stretchOf(Float64Array.of(claim.value)) : EMPTY)),
@@ -79,7 +81,10 @@ function claimIn(text: string, syntax: Syntax): { value: number; slack: number }
 }
 
 /** What a label may stand for: a spread has an n and an n − 1 form. */
-function valuesOf(statistic: Statistic, { n, mean, squares, sum, min, max, values }: Stretch): number[] {
+function valuesOf(
+  statistic: Exclude<Statistic, 'other'>,
+  { n, mean, squares, sum, min, max, values }: Stretch,
+): number[] {
   const variances = [squares / (n - 1), squares / n];
   switch (statistic) {
     case 'sum':

@@ -46,7 +46,8 @@ export function fatalRefusal(trouble: Trouble, firstLine: number): Refusal {
     line > firstLine
       ? [{ label: `Read lines ${firstLine} to ${line - 1}`, format: { lines: [firstLine, line - 1] } }]
       : [];
-  return refuse(kind, describeTrouble(trouble), { line, ...(kind === 'second-table' && { fixes: above }) });
+  const below: Fix = { label: `Read from line ${line} on`, format: { lines: [line, 2 ** 31] } };
+  return refuse(kind, describeTrouble(trouble), { line, ...(kind === 'second-table' && { fixes: [...above, below] }) });
 }
 
 export function describeTrouble({ kind, line, text }: Trouble, culprit?: Culprit): string {

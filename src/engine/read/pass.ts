@@ -165,7 +165,7 @@ interface Tally {
   totals: number[];
 }
 
-/** While the unit was open, each number was taken as written, which is right if none turned out to have a unit. */
+/** While the unit is open, numbers are expected to have none. */
 function readsAlike(assumed: Syntax, now: Syntax): boolean {
   return assumed.mark === now.mark && (assumed.unit ?? '') === (now.unit ?? '');
 }

@@ -31,7 +31,7 @@ const BRACKETED_AMOUNT = /^(\p{Sc}?) ?\((.+)\)$/u;
 const INFINITE = /^[-+]?\.?(?:inf|infinity|∞)$/i;
 const GAP = new RegExp(
   String.raw`^(?:[-.?_*/\\ ]*|<?n[./]?[ad]\.?>?|-?\.?nan|nat|null|\\N|nil|none|undefined|missing|unknown|absent|pending` +
-    String.raw`|error|failed|timeout|tbd|k\.a\.|#[\p{L}/ ]+0?[!?]|#n/?[avd]|#+|err:\d{3})$`,
+    String.raw`|failed|tbd|k\.a\.|#[\p{L}/ ]+0?[!?]|#n/?[avd]|#+|err:\d{3})$`,
   'iu',
 );
 // eslint-disable-next-line no-control-regex -- terminal colours, NULs and invisible marks are what it removes

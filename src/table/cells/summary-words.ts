@@ -1,7 +1,7 @@
 /** What a summary row claims about the rows above it. */
-export type Statistic = 'sum' | 'mean' | 'median' | 'sd' | 'se' | 'variance' | 'min' | 'max' | 'count';
+export type Statistic = 'sum' | 'mean' | 'median' | 'sd' | 'se' | 'variance' | 'min' | 'max' | 'count' | 'other';
 
-const WORDS: Record<Statistic, string> = {
+const WORDS: Record<Exclude<Statistic, 'other'>, string> = {
   sum:
     'total,totals,subtotal,sub total,grand total,overall total,sum,summe,gesamt,gesamtsumme,zwischensumme,insgesamt,' +
     'ergebnis,gesamtergebnis,somme,sous total,total général,totaux,suma,total general,soma,total geral,totale,' +
@@ -27,9 +27,14 @@ export const SUMMARY_WORDS = new Map(
   Object.entries(WORDS).flatMap(([statistic, words]) => words.split(',').map((word) => [word, statistic as Statistic])),
 ) as ReadonlyMap<string, Statistic>;
 
-/** The statistic that a whole label names, as "Total:" or "**Std. dev.**" do. */
-export function statisticNamed(label: string): Statistic | undefined {
-  return label.length < 40 ? SUMMARY_WORDS.get(wordsOf(label).join(' ')) : undefined;
+/** Too short or too common to mark a summary row, except right below another. These rows are not checked. */
+const FOLLOWER = /^(?:n|s|se|σ|var|cv|rsd|range|mode|iqr|q[13]|\d\d?%(?: ci)?|ci|skewness|kurtosis)(?: %)?$/;
+
+/** The statistic that a whole label names, as "Total:", "Mean (kg)" or "**Std. dev.**" do. */
+export function statisticNamed(label: string, isBelowSummary: boolean = false): Statistic | undefined {
+  if (label.length > 40) return undefined;
+  const words = wordsOf(label.replace(/ [([].*[)\]]$/, '')).join(' ');
+  return SUMMARY_WORDS.get(words) ?? (isBelowSummary && FOLLOWER.test(words) ? 'other' : undefined);
 }
 
 /** Whether a label starts or ends with a word for a sum: "North total", but also "Total Recall". */

@@ -67,7 +67,7 @@ export function syntaxOf({ first, proof, doubt }: Evidence, { given, semicolons,
 
 /** NaN where the number does not follow the column's syntax. */
 export function valueIn(numeral: Numeral, { mark, unit }: Syntax): number {
-  return convert(numeral[mark], numeral.unit, unit ?? numeral.unit);
+  return convert(numeral[mark], numeral.unit, unit ?? '');
 }
 
 function provenMark(numeral: Numeral): Mark | undefined {

@@ -31,6 +31,11 @@ export function headOf(text: string): Head {
   return { lines: texts.map((line) => ({ text: line, aside: asideIn(line, comments) })), comments };
 }
 
+/** The lines that are not asides. */
+export function contentOf({ lines }: Head): string[] {
+  return lines.filter(({ aside }) => !aside).map(({ text }) => text);
+}
+
 export function rowsOf({ lines }: Head, dialect: Dialect): Row[] {
   const rows: Row[] = [];
   let afterBlank = false;
@@ -38,17 +43,10 @@ export function rowsOf({ lines }: Head, dialect: Dialect): Row[] {
     const { text, aside } = lines[index];
     afterBlank ||= aside === 'blank';
     if (aside) continue;
-    const row = rowFrom(text, index + 1, dialect);
-    if (row.broken) {
-      const joined = lines.slice(index, index + 200).map((line) => line.text);
-      const whole = rowFrom(joined.join('\n'), index + 1, dialect);
-      if (!whole.broken) {
-        Object.assign(row, whole, { broken: undefined });
-        index += countLineEnds(whole.text);
-      }
-    }
-    row.afterBlank = afterBlank;
-    rows.push(row);
+    let row = rowFrom(text, index + 1, dialect);
+    if (row.broken) row = acrossLines(lines, index, dialect) ?? row;
+    rows.push({ ...row, afterBlank });
+    index += countLineEnds(row.text);
     afterBlank = false;
   }
   return rows;
@@ -59,4 +57,11 @@ export function rowFrom(text: string, line: number, dialect: Dialect): Row {
   const read = cells.map(readCell);
   const numbers = read.reduce((count, { kind }) => count + +(kind === 'number'), 0);
   return { cells, bounds, end, broken, line, text: text.slice(0, end), read, numbers, afterBlank: false };
+}
+
+/** The row at a line whose quote closes on a later one. */
+function acrossLines(lines: Head['lines'], index: number, dialect: Dialect): Row | undefined {
+  const texts = lines.slice(index, index + 200).map(({ text }) => text);
+  const row = rowFrom(texts.join('\n'), index + 1, dialect);
+  return row.broken ? undefined : row;
 }

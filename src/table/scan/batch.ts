@@ -72,6 +72,11 @@ export class Batch {
     return (this.findings = { evidence, passedOver: [], summaries: [], troubles: 0 });
   }
 
+  /** Whether no row of data has followed the last summary row. */
+  get endsInSummary(): boolean {
+    return this.findings.summaries.at(-1)?.row === this.rows;
+  }
+
   column(slot: number): Float64Array {
     return this.values.subarray(slot * this.capacity, slot * this.capacity + this.rows);
   }

@@ -38,8 +38,8 @@ export class PlainRows {
   private startsWithText = false;
 
   /** Whether rows of this kind can be plain at all. The separator must be ASCII and no part of a number. */
-  static suit({ irregular, framed, joinsUnits, separator }: TableRules): boolean {
-    return !irregular && !framed && !joinsUnits && /^(?![\w".+-])[\t -~]$|^$/.test(separator);
+  static suit({ irregular, framed, joinsUnits, joinsWords, separator }: TableRules): boolean {
+    return !irregular && !framed && !joinsUnits && !joinsWords && /^(?![\w".+-])[\t -~]$|^$/.test(separator);
   }
 
   constructor(

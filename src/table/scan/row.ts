@@ -16,6 +16,9 @@ export interface TextRow extends SplitRow {
   isTotal: boolean;
 }
 
+/** Here `cells` are by column. */
+type Claim = Pick<SummaryRow, 'statistic' | 'tentative' | 'text' | 'cells'>;
+
 /** The scanner's general path: decides what one row of a table is, and adds it to the batch as that. */
 export function readRow(row: TextRow, rules: TableRules, batch: Batch): void {
   const { cells, text, line } = row;
@@ -28,7 +31,7 @@ export function readRow(row: TextRow, rules: TableRules, batch: Batch): void {
   }
   if (cells.length !== rules.fields && isProse(cells, rules)) return batch.passOver(line, 'text', text);
 
-  const claim = summaryClaim(cells, rules);
+  const claim = summaryClaim(cells, rules, batch.endsInSummary);
   if (claim) {
     const claimed = batch.wanted.columns.map(({ column }) => claim.cells[column] ?? '');
     const tentative = claim.tentative && !row.isTotal;
@@ -59,27 +62,16 @@ export function tableAside(text: string, { comments, width }: TableRules): strin
 }
 
 /** What a row's label says that it sums up, if anything. */
-export function summaryClaim(
-  cells: string[],
-  { labelColumns, numeric, separator, width }: TableRules,
-): Pick<SummaryRow, 'statistic' | 'tentative' | 'text' | 'cells'> | undefined {
+export function summaryClaim(cells: string[], rules: TableRules, isBelowSummary: boolean = false): Claim | undefined {
+  const { labelColumns, numeric, separator, width } = rules;
   if (labelColumns.length === 0) return undefined;
   const words = cells.filter((cell, column) => cell && (!numeric[column] || readCell(cell).kind === 'word'));
   const text = words.join(' ');
-  const named = labelColumns.map((column) => cells[column] ?? '').filter((label) => statisticNamed(label));
-  const statistic =
-    statisticNamed(text) ?? (named.length === words.length ? statisticNamed(named[0] ?? '') : undefined);
-  if (statistic) {
-    // Between blanks, a label of two words or a blank cell shifts the numbers, which keep to the right.
-    const shift = separator === ' ' ? cells.length - width : 0;
-    return {
-      statistic,
-      tentative: false,
-      text,
-      cells: Array.from({ length: width }, (_, i) => cells[i + shift] ?? ''),
-    };
-  }
-  return words.some(mentionsTotal) ? { statistic: 'sum', tentative: true, text, cells } : undefined;
+  const statistic = statisticNamed(text, isBelowSummary);
+  if (!statistic) return words.some(mentionsTotal) ? { statistic: 'sum', tentative: true, text, cells } : undefined;
+  // Between blanks, a label of two words or a blank cell shifts the numbers, which keep to the right.
+  const shift = separator === ' ' ? cells.length - width : 0;
+  return { statistic, tentative: false, text, cells: Array.from({ length: width }, (_, i) => cells[i + shift] ?? '') };
 }
 
 /** Names over the numbers, after a blank line. */

@@ -90,7 +90,7 @@ export class Scanner {
     this.lastBlank = NaN;
 
     while (cursor.at < stop && !findings.fatal) {
-      this.plainRows?.read(cursor, Math.min(stop, scan.footer - start));
+      if (!batch.endsInSummary) this.plainRows?.read(cursor, Math.min(stop, scan.footer - start));
       if (cursor.at >= stop) break;
       const { at, line } = cursor;
       const closed = this.readAsText(cursor, start + at >= scan.footer);
