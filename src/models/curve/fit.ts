@@ -32,7 +32,7 @@ export function fitCurve(summary: Summary, options: CurveOptions, onProgress?: (
   if (isRefusal(formulas)) return formulas;
 
   const solved = { problem, objective, optimum, errors: errorsOf(problem, optimum, options.level) };
-  const traced = (!isLinearLeastSquares(problem) && standIn(solved, FEW_ROWS, 0.002)) || solved;
+  const traced = (!isLinearLeastSquares(problem) && standIn(solved, FEW_ROWS, 0.01)) || solved;
   const free = parameters.map((_, j) => {
     onProgress?.((j + 1) / (parameters.length + 1));
     return estimateOf(traced, j, options.level);

@@ -4,6 +4,7 @@ import { CURVE_QUANTITIES } from './goodness';
 import { curveColumns } from './names';
 import { CURVE_OPTIONS, type CurveOptions } from './options';
 import { curvePlots } from './plots';
+import { presetOf } from './presets';
 import { looksLikeCounts } from './remarks';
 import { curveWorking } from './working';
 
@@ -27,5 +28,8 @@ export const curve: Model<CurveOptions> = {
   fit: fitCurve,
   plots: curvePlots,
   working: curveWorking,
-  hints: (summary) => ({ likelihood: looksLikeCounts(summary) ? { offer: 'poisson' } : {} }),
+  hints: (summary, { formula, preset, degree }) => ({
+    formula: { offer: formula?.trim() || presetOf(preset, degree).formula },
+    likelihood: looksLikeCounts(summary) ? { offer: 'poisson' } : {},
+  }),
 };

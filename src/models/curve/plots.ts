@@ -11,6 +11,7 @@ import { pairContours } from './contours';
 import { propagated } from './covariance';
 import type { Solved } from './intervals';
 import { finiteSlope } from './linearise';
+import { withLogAxis } from './log-axis';
 import type { CurveOptions } from './options';
 import { meansAt, type Problem } from './problem';
 import { recall } from './recall';
@@ -27,8 +28,10 @@ export function curvePlots(fitted: FittedGroup<CurveOptions>, view: View): Plot[
   const curve = problem.abscissa
     ? { label: 'Fit', level, ...graphOf(solved, across) }
     : { label: 'Perfect agreement', level, line: { x: diagonal, y: diagonal } };
+  const observed = observations(problem);
+  const plot = fitPlot(summary, 'Data and fitted curve', observed, curve);
   return [
-    fitPlot(summary, 'Data and fitted curve', observations(problem), curve),
+    withLogAxis(plot, observed.y, problem.noise === 'poisson', view),
     residualPlot(summary, ...residualsOf(problem, means)),
     ...pairContours(solved, fitted, view),
   ];

@@ -1,4 +1,4 @@
-import { bisectLeft, cumsum } from 'd3-array';
+import { bisectLeft, cumsum, maxIndex } from 'd3-array';
 import { randomNormal } from 'd3-random';
 import { strongestCycles } from '../../../numeric/periodogram';
 import type { Sample } from './sample';
@@ -23,14 +23,19 @@ export function chanceOf(uniform: () => number, sample: Sample, unexplained: Flo
   const cumulative = cumsum(unexplained, (value: number) => value * value);
   const [x] = sample.columns.values();
   let peaks: number[] | undefined;
+  const worst = maxIndex(unexplained, Math.abs);
+  const anchorRow = (): number => {
+    const kind = uniform();
+    if (kind < 0.15) return worst;
+    return kind < 0.65 ? bisectLeft(cumulative, uniform() * cumulative[n - 1]) : Math.floor(uniform() * n);
+  };
   return {
     uniform,
     sign: () => (uniform() < 0.7 ? 1 : -1),
     factor: () => Math.exp(normal() * (uniform() < 0.8 ? 0.8 : 2.5)),
     rows: () => {
-      const anchor =
-        uniform() < 0.6 ? bisectLeft(cumulative, uniform() * cumulative[n - 1]) : Math.floor(uniform() * n);
-      const distance = Math.round(n ** Math.sqrt(uniform()));
+      const anchor = anchorRow();
+      const distance = Math.round(n ** (anchor === worst ? uniform() : Math.sqrt(uniform())));
       const forward = uniform() * (n - 1) >= anchor;
       return [anchor, forward ? Math.min(anchor + distance, n - 1) : Math.max(anchor - distance, 0)];
     },

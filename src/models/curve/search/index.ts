@@ -18,11 +18,13 @@ const STEPS_OF_THE_BEST = 60;
 /**
  * The best few minima of the sample, best first; the same every time. Each round draws values for the parameters
  * that are not linear and descends from the most promising draws. Every other round keeps most of the best fit so
- * far and draws the rest again where that fit is poor. Parameters in `given` always start from their given value.
+ * far and draws the rest again where that fit is poor. Parameters in `given` are held at their
+ * values until the end, so that a start at one peak of several is not drawn away to a higher one.
  */
 export function search(shape: Shape, sample: Sample, given: Map<string, number>): number[][] {
   const separable = separableOf(shape, sample);
-  const open = shape.parameters.filter((name, j) => !shape.linear[j] && !given.has(name));
+  const isHeld = shape.parameters.map((name, j) => !shape.linear[j] && given.has(name));
+  const open = shape.parameters.filter((_, j) => !shape.linear[j] && !isHeld[j]);
   const uniform = randomLcg(SEED);
   const draw = (kept: Map<string, number>, chance: Chance): Candidate =>
     separable.settle(drawn(shape, sample, kept, chance));
@@ -30,7 +32,8 @@ export function search(shape: Shape, sample: Sample, given: Map<string, number>)
   const level = median(sample.y) ?? 0;
   const deviations = sample.y.map((y, row) => (y - level) * sample.weights[row]);
   const afresh = chanceOf(uniform, sample, deviations);
-  if (open.length === 0) return [separable.descend(draw(given, afresh).theta, STEPS_OF_THE_BEST).theta];
+  const released = ({ theta }: Candidate): number[] => separable.descend(theta, STEPS_OF_THE_BEST).theta;
+  if (open.length === 0) return [released(draw(given, afresh))];
 
   const found: Minimum[] = [];
   let residuals: Float64Array = deviations;
@@ -41,9 +44,10 @@ export function search(shape: Shape, sample: Sample, given: Map<string, number>)
     const kept = amends && open.length > 1 ? allButSome(shape, best.theta, open, uniform) : given;
     const candidates = Array.from({ length: DRAWS }, () => draw(kept, amends ? guided : afresh));
     for (const { theta } of promising(candidates, uniform)) {
-      const minimum = separable.descend(theta, STEPS);
+      const held = shape.bounds.map((bounds, j) => (isHeld[j] ? ([theta[j], theta[j]] as const) : bounds));
+      const minimum = separable.descend(theta, STEPS, held);
       const leads = minimum.value < (found.at(0)?.value ?? Infinity);
-      record(found, leads && !minimum.converged ? separable.descend(minimum.theta, STEPS_OF_THE_BEST) : minimum);
+      record(found, leads && !minimum.converged ? separable.descend(minimum.theta, STEPS_OF_THE_BEST, held) : minimum);
     }
     idle = found.length > 0 && found[0].value < 0.999 * (best?.value ?? Infinity) ? 0 : idle + 1;
     if (found.length === 0 || found[0] === best) continue;
@@ -53,7 +57,7 @@ export function search(shape: Shape, sample: Sample, given: Map<string, number>)
   }
   // The sample's weights are not quite the real ones, so a close second may still win.
   const close = found.filter(({ value }) => value <= found[0].value * (1 + 20 / sample.rows));
-  return close.slice(0, 3).map(({ theta }) => theta);
+  return close.slice(0, 3).map((minimum) => (isHeld.includes(true) ? released(minimum) : minimum.theta));
 }
 
 function drawn(shape: Shape, sample: Sample, kept: Map<string, number>, chance: Chance): number[] {

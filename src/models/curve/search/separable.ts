@@ -1,6 +1,6 @@
 import { range } from 'd3-array';
 import { compile } from '../../../formula/compile';
-import { boundedStep, clamp } from '../../../numeric/bounded-step';
+import { boundedStep, clamp, type Bounds } from '../../../numeric/bounded-step';
 import { leastSquares, type Linearised, type Minimum } from '../../../numeric/least-squares';
 import { lineariser } from '../linearise';
 import { squaresLoss } from '../loss';
@@ -13,7 +13,7 @@ export type Candidate = Pick<Linearised, 'theta' | 'value'>;
 export interface Separable {
   /** Solves for the linear parameters. */
   settle: (theta: number[]) => Candidate;
-  descend: (start: number[], iterations: number) => Minimum;
+  descend: (start: number[], iterations: number, bounds?: Bounds) => Minimum;
   /** Weighted, row by row. */
   residuals: (theta: number[]) => Float64Array;
 }
@@ -43,14 +43,13 @@ export function separableOf(shape: Shape, sample: Sample): Separable {
 
   const descent = {
     linearise: (theta: number[]) => inAll(indices.length > 0 ? settle(theta).theta : theta),
-    bounds: shape.bounds,
     undamped: shape.linear,
     damping: 1e-3,
     relative: 1e-8,
   };
   return {
     settle,
-    descend: (start, iterations) => leastSquares({ ...descent, iterations }, start),
+    descend: (start, iterations, bounds = shape.bounds) => leastSquares({ ...descent, iterations, bounds }, start),
     residuals: (theta) => {
       const residuals = new Float64Array(sample.rows);
       const weights = new Float64Array(sample.rows);
