@@ -1,0 +1,42 @@
+import { expect, test } from 'vitest';
+import { leastSquares } from '../../../src/numeric/least-squares';
+import { strongestCycles } from '../../../src/numeric/periodogram';
+import { absorb, backSubstitute, emptyTriangle } from '../../../src/numeric/qr';
+
+const OPEN = [-Infinity, Infinity];
+
+/** Rosenbrock's valley, 100(b − a²)² + (1 − a)². */
+function valley(theta) {
+  const [a, b] = theta;
+  const residuals = [-10 * (b - a * a), a - 1];
+  const triangle = emptyTriangle(2);
+  absorb(triangle, Float64Array.of(-20 * a, -1, 10, 0, ...residuals), 2);
+  return { theta, value: Math.hypot(...residuals) ** 2, triangle };
+}
+
+test('rows absorbed in two blocks give the least-squares line through all of them', () => {
+  const triangle = emptyTriangle(2);
+  absorb(triangle, Float64Array.of(1, 1, 1, 2, 6, 5), 2);
+  absorb(triangle, Float64Array.of(1, 1, 3, 4, 7, 10), 2);
+  expect(backSubstitute(triangle)).toEqual([expect.closeTo(3.5, 12), expect.closeTo(1.4, 12)]);
+});
+
+test('a descent follows a curved valley to its minimum', () => {
+  const minimum = leastSquares({ linearise: valley, bounds: [OPEN, OPEN], iterations: 100 }, [-1.2, 1]);
+  expect(minimum).toMatchObject({ converged: true, theta: [expect.closeTo(1, 12), expect.closeTo(1, 12)] });
+});
+
+test('a descent stops exactly on a bound, with the other parameter at its best', () => {
+  const descent = { linearise: valley, bounds: [[-2, 0.5], OPEN], iterations: 100, relative: 1e-20 };
+  expect(leastSquares(descent, [-1.2, 1])).toMatchObject({ converged: true, theta: [0.5, expect.closeTo(0.25, 9)] });
+});
+
+test('a descent that runs out of steps says so', () => {
+  expect(leastSquares({ linearise: valley, bounds: [OPEN, OPEN], iterations: 2 }, [-1.2, 1]).converged).toBe(false);
+});
+
+test('the periodogram ranks two waves by strength, on unevenly spaced points', () => {
+  const x = Float64Array.from({ length: 300 }, (_, i) => (i / 299) ** 1.3);
+  const y = x.map((at) => 5 + Math.sin(2 * Math.PI * 7 * at) + 2 * Math.cos(2 * Math.PI * 40.5 * at));
+  expect(strongestCycles(x, y, 2)).toEqual([40.5, 7]);
+});
