@@ -29,7 +29,7 @@ export async function packageProbe(): Promise<void> {
   const manifest = { name: 'probe', publisher: 'stima', version: '0.0.0', main: 'probe.js', files: ['probe.js'] };
   writeFileSync(
     path.join(PROBE, 'package.json'),
-    JSON.stringify({ ...manifest, engines: { vscode: '*' }, activationEvents: ['onStartupFinished'] }),
+    JSON.stringify({ ...manifest, engines: { vscode: '^1.100.0' }, activationEvents: ['onStartupFinished'] }),
   );
   await createVSIX({
     cwd: PROBE,
