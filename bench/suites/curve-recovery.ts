@@ -2,7 +2,7 @@ import { isRecovered, simulated, TRUTHS } from '../../test/unit/models/curve/sim
 import { printTable } from '../print';
 import { estimate } from '../stima';
 
-const SETS = 600;
+const SETS = 450;
 
 /** How often each preset finds the true parameters of simulated data, with no starting values. */
 export async function run(): Promise<void> {

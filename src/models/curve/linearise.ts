@@ -28,7 +28,7 @@ export function lineariser(
       block.set(residuals, size * count);
       absorb(triangle, block, count);
     });
-    const isDefined = Number.isFinite(value) && triangle.every((row) => row.every(Number.isFinite));
+    const isDefined = Number.isFinite(value) && [theta, ...triangle].every((row) => row.every(Number.isFinite));
     return { theta, value: isDefined ? value : Infinity, triangle };
   };
 }

@@ -28,7 +28,8 @@ export function solve(problem: Problem, objective: Objective, start: Map<string,
   const best = bestOptimum(problem, objective, start);
   if (best.value === Infinity) return best;
   // The last step is too small to need checking, yet it is worth a few more digits.
-  const finished = best.converged ? { ...best, theta: best.next, value: Math.max(best.value - best.gain, 0) } : best;
+  const steps = best.converged && best.next.every(Number.isFinite);
+  const finished = steps ? { ...best, theta: best.next, value: Math.max(best.value - best.gain, 0) } : best;
   const theta = relabelled(problem, finished, start);
   if (theta === finished.theta) return finished;
   const { value, triangle } = objective.at(theta);
