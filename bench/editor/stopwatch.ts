@@ -87,6 +87,18 @@ export class Stopwatch {
     throw new Error('The panel painted nothing.');
   }
 
+  /** Clicks Cancel as soon as it shows, and gives the time until the panel says that the work was cancelled. */
+  cancel(): Promise<number> {
+    return this.editor.panel.locator('body').evaluate(async (body) => {
+      while (!body.querySelector('.progress')) await new Promise((resume) => setTimeout(resume, 5));
+      const start = Date.now();
+      body.querySelector('.progress button').click();
+      while (body.querySelector('.progress')) await new Promise((resume) => setTimeout(resume, 1));
+      if (!body.textContent.includes('cancelled')) throw new Error('The work ended before it was cancelled.');
+      return Date.now() - start;
+    });
+  }
+
   /** Gives a control a value as a user's hand would, and says when by the clock. */
   set(label: string, value: string): Promise<number> {
     return this.editor.panel.getByLabel(label, { exact: true }).evaluate((control, text) => {

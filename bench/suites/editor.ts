@@ -86,11 +86,7 @@ async function largeData(watch: Stopwatch): Promise<void> {
     await command(watch, 'Command to painted panel, 170 MB file', 'stima.gaussian', touched(values(2e7, 0)));
 
     await watch.ask('start', 'stima.distribution', touched(values(1e6, round)));
-    const cancel = watch.editor.panel.getByRole('button', { name: 'Cancel' });
-    await cancel.waitFor();
-    const start = await cancel.evaluate((button) => (button.click(), Date.now()));
-    await watch.editor.panel.getByText('cancelled').waitFor();
-    note('Cancel to the notice', Date.now() - start);
+    note('Cancel to the notice', await watch.cancel());
   }
 }
 

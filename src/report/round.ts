@@ -43,8 +43,9 @@ export function plain(value: number, digits: number = 6): string {
   return withMinus(String(Number(value.toPrecision(Math.max(digits, magnitude + 1)))));
 }
 
+/** A p-value. Far in the tail its digits depend on the approximation behind it, and mean nothing. */
 export function probability(p: number): string {
-  return p === 0 ? `< 10${superscript(-300)}` : plain(p, p > 0.99 ? 4 : 2);
+  return p < 1e-6 ? `< 10${superscript(-6)}` : plain(p, p > 0.99 ? 4 : 2);
 }
 
 /** exp(logarithm), which prints even far below the smallest double. */

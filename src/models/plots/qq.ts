@@ -1,8 +1,11 @@
+import { range } from 'd3-array';
 import { sorted } from '../../numeric/quantile';
 import type { Series, Summary } from '../../numeric/summary';
 import type { Plot } from '../../result/plot';
-import { axisOf } from './curve';
+import { axisOf, spaced } from './curve';
 import { pick, sampleCaption } from './thin';
+
+const MOST_POINTS = 300;
 
 /** The observed quantiles of the summary's first column against a fitted distribution's, at (i − ½)/n. */
 export function qqPlot(summary: Summary, quantile: (p: number) => number, fitName: string): Plot {
@@ -26,15 +29,11 @@ export function qqPlot(summary: Summary, quantile: (p: number) => number, fitNam
   };
 }
 
-/** All ranks of a small sample; otherwise both tails in full, where a misfit shows, and an even spread between. */
+/** All ranks of a small sample; otherwise ranks evenly spaced in log-odds, which keeps the tails, where a misfit shows. */
 function ranksToDraw(n: number): number[] {
-  const [tail, middle] = [40, 220];
-  if (n <= 2 * tail + middle) return Array.from({ length: n }, (_, rank) => rank);
-  return Array.from({ length: 2 * tail + middle }, (_, i) => {
-    if (i < tail) return i;
-    if (i >= tail + middle) return n - (2 * tail + middle - i);
-    return tail + Math.floor(((i - tail + 0.5) * (n - 2 * tail)) / middle);
-  });
+  if (n <= MOST_POINTS) return range(n);
+  const reach = Math.log(2 * n);
+  return [...new Set(spaced([-reach, reach], MOST_POINTS).map((odds) => Math.floor(n / (1 + Math.exp(-odds)))))];
 }
 
 /** A source line for each drawn value; tied values get different lines. */
