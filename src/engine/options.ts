@@ -83,7 +83,7 @@ function asText(value: unknown): string | undefined {
 
 function asRange(value: unknown): Range | undefined {
   if (!Array.isArray(value) || value.length !== 2) return undefined;
-  const [low, high]: unknown[] = [value[0] ?? -Infinity, value[1] ?? Infinity];
+  const [low, high] = (value as unknown[]).map((end, side) => end ?? (side === 0 ? -Infinity : Infinity));
   return typeof low === 'number' && typeof high === 'number' && low < high ? [low, high] : undefined;
 }
 
