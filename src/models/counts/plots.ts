@@ -20,7 +20,7 @@ export interface FittedCurve {
 }
 
 /** More error bars than this merge into a block that hides the fit. */
-const MOST_ERROR_BARS = 300;
+export const MOST_ERROR_BARS = 300;
 
 /** The role `y` as counts, or as rates where there is an exposure, with Garwood's exact 68.3% intervals. */
 export function observedCounts(summary: Summary): Observations {
