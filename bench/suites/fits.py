@@ -39,5 +39,7 @@ def weibull_with_scipy():
 
 
 def student_t_with_scipy():
-    degrees, location, scale = stats.t.fit(columns[0])
+    # From its default start, SciPy stops far from the optimum on this data.
+    low, middle, high = np.percentile(columns[0], [25, 50, 75])
+    degrees, location, scale = stats.t.fit(columns[0], 5, loc=middle, scale=(high - low) / 1.5)
     return [location, scale, degrees]

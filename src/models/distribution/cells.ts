@@ -1,25 +1,24 @@
 import { bisectRight, least, range } from 'd3-array';
 import type { Weighted } from '../../numeric/condense';
+import type { Vector } from '../../numeric/curvature';
 import type { Likelihood } from './likelihood';
-import type { Member } from './family';
 
 /** Cell j holds the values above edge j − 1 and up to edge j; the outer two cells are open. */
 export interface Cells {
   /** Measured from the likelihood's origin. */
   edges: number[];
   observed: number[];
-  /** Whether the values look rounded, so that edges were moved to where the rounding divides them. */
-  isRounded: boolean;
 }
 
-const CELLS = 32;
+/** The cells reach far out, since an outlier that shared its cell with ordinary values would go unseen. */
+const FAR_TAIL = [1e-3, 3e-4, 1e-4, 1e-5, 1e-6, 1e-8];
+const SHARES = [...range(1, 30).map((j) => Math.sin((Math.PI * j) / 60) ** 2), ...FAR_TAIL.flatMap((p) => [p, 1 - p])];
 
 /** Cells at the quantiles of a fitted distribution, finer in its tails, that never split a rounded value's share. */
-export function cellsOf({ family, sample, origin }: Likelihood, member: Member): Cells {
-  const { n, tally } = sample;
-  const shares = range(1, CELLS).map((j) => Math.sin((Math.PI * j) / (2 * CELLS)) ** 2);
-  if (5 / n < shares[0] / 2) shares.push(5 / n, 1 - 5 / n);
-  const quantiles = shares.map((p) => member.quantile(p) + origin);
+export function cellsOf({ family, sample, origin, memberAt }: Likelihood, point: Vector): Cells {
+  const member = memberAt(point);
+  const { tally } = sample;
+  const quantiles = SHARES.map((p) => member.quantile(p) + origin);
   const isCounts = family.support === 'counts';
   const placed = isCounts
     ? quantiles.map((x) => Math.max(Math.round(x), 0))
@@ -41,8 +40,7 @@ export function cellsOf({ family, sample, origin }: Likelihood, member: Member):
     while (cell < kept.length && tally.values[i] > kept[cell]) cell++;
     observed[cell] += tally.weights[i];
   }
-  const isRounded = !isCounts && placed.some((edge, j) => edge !== quantiles[j]);
-  return { edges: kept.map((edge) => edge - origin), observed, isRounded };
+  return { edges: kept.map((edge) => edge - origin), observed };
 }
 
 /**

@@ -20,13 +20,14 @@ export interface FitTest {
  */
 export function fitTest(likelihood: Likelihood, peak: Peak): FitTest | undefined {
   const { n, tally } = likelihood.sample;
-  const cells = cellsOf(likelihood, likelihood.memberAt(peak.point));
   const free = peak.errorAxes.length;
-  const isCounts = likelihood.family.support === 'counts';
-  const isTooCoarse = cells.edges.length <= free || (!isCounts && tally.values.length <= free + 1);
-  if (free === 0 || n < 5 || isTooCoarse) return undefined;
+  const isContinuous = likelihood.family.support !== 'counts';
+  if (free === 0 || n < 5 || (isContinuous && tally.values.length <= free + 1)) return undefined;
+  const isCoarse = isContinuous && tally.weights.some((repeats) => repeats > n / 10 && repeats >= 20);
+  const point = isCoarse ? refitted(likelihood, peak) : peak.point;
+  const cells = cellsOf(likelihood, point);
+  if (cells.edges.length <= free) return undefined;
 
-  const point = cells.isRounded ? refitted(likelihood, peak, cells) : peak.point;
   const shares = sharesAt(likelihood, point, cells);
   const below = cumulated(shares);
   const gaps = moved(scaled(cells.observed, 1 / n), shares, -1);
@@ -42,14 +43,15 @@ export function fitTest(likelihood: Likelihood, peak: Peak): FitTest | undefined
   return Number.isNaN(pValue) ? undefined : { pValue, largestGap: max(cumulated(gaps), Math.abs) ?? 0 };
 }
 
-/** Rounding biases a fit that takes the values as exact, and a large sample would show that as a misfit. */
-function refitted(likelihood: Likelihood, peak: Peak, cells: Cells): Vector {
+/** Coarse rounding biases a fit that takes the values as exact, and a large sample would show that as a misfit. */
+function refitted(likelihood: Likelihood, peak: Peak): Vector {
+  const cells = cellsOf(likelihood, peak.point);
   const { n } = likelihood.sample;
   const height = (point: Vector): number =>
     sharesAt(likelihood, point, cells).reduce((total, p, j) => total + timesLog(cells.observed[j], p), 0) / n;
   const axes = peak.errorAxes.map((axis) => scaled(axis, Math.sqrt(n)));
   const { point, isReached } = climb({ ...likelihood, height }, peak.point, axes, 0.3 / Math.sqrt(n));
-  return isReached && sharesAt(likelihood, point, cells).every((p) => p > 1e-14) ? point : peak.point;
+  return isReached ? point : peak.point;
 }
 
 function sharesAt({ memberAt }: Likelihood, point: Vector, { edges }: Cells): Vector {
