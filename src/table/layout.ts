@@ -33,6 +33,8 @@ export interface TableRules extends Dialect {
   labelColumns: number[];
   /** Whether `#` and its kin start comments, as opposed to labels such as `#1`. */
   comments: boolean;
+  /** Some of the first rows have a line break inside quotes. */
+  multiline: boolean;
   /** Some rows can only be told apart, or split, as text: none may take the scanner's fast path. */
   irregular: boolean;
 }

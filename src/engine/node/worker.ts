@@ -13,9 +13,9 @@ parentPort?.on('message', ({ name, input }: Call) => {
   }
 });
 
-/** Its rows are handed over, not copied. */
+/** Its arrays are handed over, not copied. */
 function sendHarvest(part: Harvest): void {
-  const arrays = part.kept ? [...part.kept.columns, part.kept.lines] : [];
+  const arrays = [part.groups.moments, ...(part.kept ? [...part.kept.columns, part.kept.lines] : [])];
   reply(
     { part },
     arrays.map(({ buffer }) => buffer as ArrayBuffer),

@@ -62,8 +62,8 @@ export class Gathering {
     if (part.kept && lines.runs.length === 1) shift(part.kept.lines, inDocument(0));
     else if (part.kept) part.kept.lines = part.kept.lines.map(inDocument);
 
-    if (part.groups.length <= LIMITS.groups) await groups.add(part, signal);
-    if (Math.max(groups.count, part.groups.length) > LIMITS.groups) {
+    if (part.groups.labels.length <= LIMITS.groups) await groups.add(part, signal);
+    if (Math.max(groups.count, part.groups.labels.length) > LIMITS.groups) {
       const [name, most] = [table.columns[plan.by ?? 0].name, LIMITS.groups.toLocaleString('en')];
       return refuse(
         'too-many-groups',

@@ -4,12 +4,21 @@ import { mergeMoments, type Moments } from '../../numeric/moments';
 import type { Series, Summary } from '../../numeric/summary';
 import { KeptRows } from './kept-rows';
 import { pace } from './pace';
-import type { Part, PartGroup, Recipe } from './part';
+import { unpackMoments } from './packed-moments';
+import type { Part, Recipe } from './part';
 
 /** A sample holds every row up to this many. */
-export const SAMPLE_ROWS = 1_000_000;
+const SAMPLE_ROWS = 1_000_000;
 /** And fewer where there are many columns. */
 const SAMPLE_VALUES = 16_000_000;
+
+interface Group {
+  label?: string;
+  /** For each series. */
+  moments: Moments[];
+  comoments?: number[][];
+  rows: KeptRows;
+}
 
 /** The groups of all parts so far. Parts come in the order of the data, so threads cannot change the result. */
 export class Groups {
@@ -17,7 +26,7 @@ export class Groups {
   rows = 0;
   complete = 0;
   private kept = 0;
-  private readonly groups = new Map<string | undefined, PartGroup & { rows: KeptRows }>();
+  private readonly groups = new Map<string | undefined, Group>();
   private readonly random = randomLcg(0.5);
 
   constructor(private readonly recipe: Recipe) {}
@@ -29,11 +38,12 @@ export class Groups {
   /** The part's kept lines must already be the document's. */
   async add(part: Part, signal?: AbortSignal): Promise<void> {
     const { series, keep } = this.recipe;
-    const isRowNumber = series.map(({ slot }) => slot === undefined);
-    part.kept?.columns.forEach((column, i) => isRowNumber[i] && shift(column, this.rows));
+    const offsets = series.map(({ slot }) => (slot === undefined ? this.rows : 0));
+    part.kept?.columns.forEach((column, i) => offsets[i] > 0 && shift(column, offsets[i]));
     let start = 0;
-    for (const [index, { label, comoments, ...own }] of part.groups.entries()) {
-      const moments = own.moments.map((each, i) => (isRowNumber[i] ? shifted(each, this.rows) : each));
+    for (const [index, label] of part.groups.labels.entries()) {
+      const moments = offsets.map((offset, i) => unpackMoments(part.groups.moments, index * series.length + i, offset));
+      const comoments = part.groups.comoments.at(index);
       let group = this.groups.get(label);
       if (group) {
         group.comoments &&= comoments && mergeComoments(group.comoments, group.moments, comoments, moments);
@@ -86,8 +96,4 @@ export function sampleLimit(series: number): number {
 
 export function shift(values: Float64Array | Uint32Array, by: number): void {
   for (let i = 0; i < values.length; i++) values[i] += by;
-}
-
-function shifted({ n, mean, squares, sum, min, max }: Moments, by: number): Moments {
-  return { n, mean: mean + by, squares, sum: sum + n * by, min: min + by, max: max + by };
 }

@@ -1,6 +1,7 @@
 import type { Control } from '../../result/request';
 import { LONGEST_RANGE } from '../../table/scan/stage';
 import type { Pool } from '../node/pool';
+import { allow, close, newClaims } from './claims';
 import { pace } from './pace';
 import { shared } from './source';
 import { countRanges, harvester, type Harvest, type Job } from './tasks';
@@ -15,6 +16,9 @@ export interface Tuning {
 }
 
 export const TUNING: Tuning = { inThreadBytes: 12 << 20, inThreadRangeBytes: 1 << 15, workerRangeBytes: LONGEST_RANGE };
+
+/** For each worker, how many ranges may be read before they are merged. */
+const RANGES_AHEAD = 4;
 
 /** What each range of a job holds, in order. Leaving the loop early stops the work. */
 export async function* harvests(
@@ -55,7 +59,7 @@ export async function* harvests(
 
 /** The workers on one job. They claim ranges as they come free, and so deliver them out of order. */
 class Crew {
-  private readonly counter = new Int32Array(new SharedArrayBuffer(4));
+  private readonly claims = newClaims();
   private readonly arrived = new Map<number, Harvest>();
   private failure?: { error: unknown };
   private wake?: () => void;
@@ -70,7 +74,7 @@ class Crew {
       this.wake?.();
     };
     for (let worker = 0; worker < Math.min(pool.size, countRanges(job)); worker++) {
-      pool.run('harvest', { job, counter: this.counter }, { signal, onPart }).catch((error: unknown) => {
+      pool.run('harvest', { job, claims: this.claims }, { signal, onPart }).catch((error: unknown) => {
         this.failure ??= { error };
         this.wake?.();
       });
@@ -79,6 +83,7 @@ class Crew {
 
   /** The range with this index, whose first row starts at `from`. */
   async take(index: number, from: number): Promise<Harvest> {
+    allow(this.claims, index + RANGES_AHEAD * this.pool.size);
     let harvest: Harvest | undefined;
     while (!(harvest = this.arrived.get(index))) {
       if (this.failure) throw this.failure.error;
@@ -91,8 +96,7 @@ class Crew {
       : this.pool.run('reharvest', { job: this.job, index, from }, { signal: this.signal });
   }
 
-  /** Leaves no ranges to claim, so that the workers finish and stay warm. */
   dismiss(): void {
-    Atomics.store(this.counter, 0, countRanges(this.job));
+    close(this.claims);
   }
 }

@@ -36,7 +36,7 @@ export class KeptRows {
     while (row < end) {
       const page = this.pageWithRoom(Math.ceil((end - row) / this.stride));
       const at = page.lines.length - this.free;
-      const taken = this.stride === 1 ? Math.min(this.free, end - row) : 1;
+      const taken = this.stride === 1 && end - row > 32 ? Math.min(this.free, end - row) : 1;
       if (taken > 1) copy(rows, row, row + taken, page, at);
       else {
         for (let series = 0; series < this.width; series++) page.columns[series][at] = rows.columns[series][row];
@@ -82,7 +82,7 @@ export class KeptRows {
 
   private pageWithRoom(expected: number): Rows {
     if (this.free === 0) {
-      this.free = Math.min(Math.max(this.count, expected), Math.ceil(LARGEST_PAGE / this.width));
+      this.free = Math.min(Math.max(this.count, expected, 8), Math.ceil(LARGEST_PAGE / this.width));
       this.pages.push(allocate(this.width, this.free, ArrayBuffer));
     }
     return this.pages[this.pages.length - 1];

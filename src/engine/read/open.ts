@@ -16,12 +16,12 @@ import { lineOf, type Excerpt, type TextTable } from './table';
 
 /** How much of a text its layout is inferred from: a glance, and a longer look where that leaves it open. */
 const LOOKS = [
-  { lines: 120, bytes: 10_000 },
-  { lines: 4000, bytes: 250_000 },
+  { lines: 80, bytes: 8000 },
+  { lines: 2000, bytes: 120_000 },
 ];
 const FEWEST_LINES = 6;
 /** Inference on more characters than this would stall the calling thread. */
-const LONGEST_IN_THREAD = 16_000;
+const LONGEST_IN_THREAD = 32_000;
 const TAIL_BYTES = 4096;
 
 /** Infers the layout of an excerpt that is a text of its own. */

@@ -1,8 +1,9 @@
 import { comomentsOf } from '../../numeric/comoments';
-import { momentsOf, type Moments } from '../../numeric/moments';
+import { momentsOf } from '../../numeric/moments';
 import type { Accepts } from '../../result/declaration';
 import type { Reading } from '../../result/reading';
 import { NO_GROUP, type Batch, type Findings } from '../../table/scan/batch';
+import { PACKED_MOMENTS, packMoments } from './packed-moments';
 import type { Plan } from './plan';
 
 /** A plan in terms of a batch: each series is one of its slots, or the row number. */
@@ -17,7 +18,7 @@ export interface Part {
   /** The lines of the first and the last row. */
   span?: [number, number];
   /** In order of first appearance, each with its complete rows. */
-  groups: PartGroup[];
+  groups: PartGroups;
   /** Where rows are kept: each series, and the lines, with one group after another. */
   kept?: { columns: Float64Array[]; lines: Uint32Array };
   preview: { line: number; cells: Reading['preview'][number]['cells'] }[];
@@ -26,11 +27,18 @@ export interface Part {
   rejected?: { series: number; line: number; value: number };
 }
 
-export interface PartGroup {
-  label?: string;
-  /** For each series. */
-  moments: Moments[];
-  comoments?: number[][];
+/** Laid out so that thousands of groups pass between threads quickly. */
+export interface PartGroups {
+  /** Without grouping, one that is undefined; or none, if no row is complete. */
+  labels: (string | undefined)[];
+  /** For each group, each series' moments, as `packMoments` writes them. */
+  moments: Float64Array;
+  comoments: number[][][];
+}
+
+interface GroupSize {
+  group: number;
+  size: number;
 }
 
 export const PREVIEW_ROWS = 5;
@@ -65,19 +73,7 @@ export class Reducer {
     const { sizes, order } =
       isGrouped || batch.hasGaps ? this.sort() : { sizes: [{ group: 0, size: rows }], order: undefined };
     const columns = order ? whole.map((column, series) => pick(column, order, this.sorted[series])) : whole;
-    let start = 0;
-    const groups = sizes
-      .filter(({ size }) => size > 0)
-      .map(({ group, size }): PartGroup => {
-        const own = columns.map((column) => column.subarray(start, start + size));
-        const moments = own.map(momentsOf);
-        start += size;
-        return {
-          label: isGrouped ? batch.labels[group] : undefined,
-          moments,
-          comoments: recipe.comoments ? comomentsOf(own, moments) : undefined,
-        };
-      });
+    const groups = this.summarise(columns, sizes.filter(({ size }) => size > 0));
 
     const part: Part = { rows, groups, preview, findings, rejected: this.firstRejected(columns, order) };
     if (rows > 0) part.span = [batch.lines[0], batch.lines[rows - 1]];
@@ -88,8 +84,23 @@ export class Reducer {
     return part;
   }
 
+  private summarise(columns: Float64Array[], sizes: GroupSize[]): PartGroups {
+    const { labels, wanted } = this.batch;
+    const moments = new Float64Array(sizes.length * columns.length * PACKED_MOMENTS);
+    const comoments: number[][][] = [];
+    let start = 0;
+    sizes.forEach(({ size }, index) => {
+      const own = columns.map((column) => column.subarray(start, start + size));
+      const ownMoments = own.map(momentsOf);
+      ownMoments.forEach((each, series) => packMoments(each, moments, index * columns.length + series));
+      if (this.recipe.comoments) comoments.push(comomentsOf(own, ownMoments));
+      start += size;
+    });
+    return { labels: sizes.map(({ group }) => (wanted.by === undefined ? undefined : labels[group])), moments, comoments };
+  }
+
   /** A counting sort of the complete rows by group. */
-  private sort(): { sizes: { group: number; size: number }[]; order: Uint32Array } {
+  private sort(): { sizes: GroupSize[]; order: Uint32Array } {
     const { batch } = this;
     const { rows, groups, capacity } = batch;
     if (this.order.length < rows) {

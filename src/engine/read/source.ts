@@ -21,7 +21,7 @@ export function bytesOf(source: Source): Bytes {
 export async function encode(text: string, signal?: AbortSignal): Promise<Source> {
   const encoder = new TextEncoder();
   const pieces: Uint8Array[] = [];
-  for (let start = 0, end = 0; start < text.length; start = end) {
+  for (let start = 0, end; start < text.length; start = end) {
     end = start + STEP;
     // The two halves of a surrogate pair stay together.
     if ((text.charCodeAt(end) & 0xfc00) === 0xdc00) end++;

@@ -3,6 +3,7 @@ import { inferLayout, type Overrides } from '../../table/infer/layout';
 import type { Layout } from '../../table/layout';
 import { Scanner, type Extent, type Range, type Scan } from '../../table/scan/scanner';
 import { stretchesOf, type Stretch } from './audit';
+import { claim, type Claims } from './claims';
 import { Reducer, type Part, type Recipe } from './part';
 import { bytesOf, type Source } from './source';
 
@@ -28,14 +29,10 @@ export const readTasks = {
   infer: ({ head, overrides }: { head: string; overrides: Overrides }): Layout | Refusal =>
     inferLayout(head, overrides),
 
-  /** Claims ranges from a counter that all threads share, until none is left, and sends what each holds. */
-  harvest: (
-    { job, counter }: { job: Job; counter: Int32Array },
-    _?: unknown,
-    send?: (harvest: Harvest) => void,
-  ): void => {
+  /** Claims ranges until none is left, and sends what each holds. */
+  harvest: ({ job, claims }: { job: Job; claims: Claims }, _?: unknown, send?: (harvest: Harvest) => void): void => {
     const harvest = harvester(job);
-    for (let index; (index = Atomics.add(counter, 0, 1)) < countRanges(job);) send?.(harvest(index));
+    for (let index; (index = claim(claims)) < countRanges(job); ) send?.(harvest(index));
   },
 
   /** One range, whose first row is known to start at `from`. */

@@ -14,7 +14,8 @@ export interface Numeral extends Record<Mark, number> {
   unit: string;
 }
 
-const PLAIN = /^-?\d+$/;
+const WHOLE = /^-?\d{1,300}$/;
+const CLEAR_DECIMAL = /^-?\d{1,300}\.(?:\d\d?|\d{4,})$/;
 const CURRENCY = String.raw`[A-Z]{0,3}\p{Sc}|(?:USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|SEK|NOK|DKK|PLN|BRL|kr|Rs)\.?`;
 const NUMERAL = new RegExp(
   String.raw`^([-+]?)(?:(${CURRENCY}) ?([-+]?))?([.,]?\d[\d.,' ]{0,1100}?)` +
@@ -40,9 +41,11 @@ const NOT_PRINTABLE_ASCII = /[^ -~]/;
 
 /** Reads text that has been through `clean`. */
 export function readCell(text: string): Cell {
-  if (text.length < 300 && PLAIN.test(text)) return { kind: 'number', '.': Number(text), ',': Number(text), unit: '' };
+  // The commonest cells need none of the long patterns, which take milliseconds to compile.
+  if (WHOLE.test(text)) return { kind: 'number', '.': Number(text), ',': Number(text), unit: '' };
+  if (CLEAR_DECIMAL.test(text)) return { kind: 'number', '.': Number(text), ',': NaN, unit: '' };
   const ascii = NOT_PRINTABLE_ASCII.test(text) ? withAsciiSigns(text) : text;
-  const numeral = readNumeral(ascii) ?? readDuration(ascii) ?? readDebit(ascii);
+  const numeral = /\d/.test(ascii) && (readNumeral(ascii) ?? readDuration(ascii) ?? readDebit(ascii));
   if (numeral) return numeral;
   if (GAP.test(ascii)) return { kind: 'missing' };
   return { kind: /\p{N}/u.test(ascii) || INFINITE.test(ascii) ? 'unreadable' : 'word' };

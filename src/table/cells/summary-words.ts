@@ -1,4 +1,4 @@
-/** What a summary row claims about the rows above it. */
+/** What a summary row claims about the rows above it. An `other` claim is not checked. */
 export type Statistic = 'sum' | 'mean' | 'median' | 'sd' | 'se' | 'variance' | 'min' | 'max' | 'count' | 'other';
 
 const WORDS: Record<Exclude<Statistic, 'other'>, string> = {
@@ -27,14 +27,19 @@ export const SUMMARY_WORDS = new Map(
   Object.entries(WORDS).flatMap(([statistic, words]) => words.split(',').map((word) => [word, statistic as Statistic])),
 ) as ReadonlyMap<string, Statistic>;
 
-/** Too short or too common to mark a summary row, except right below another. These rows are not checked. */
-const FOLLOWER = /^(?:n|s|se|σ|var|cv|rsd|range|mode|iqr|q[13]|\d\d?%(?: ci)?|ci|skewness|kurtosis)(?: %)?$/;
+/** Too short or too common to mark a summary row, except right below a mean or the like. */
+const FOLLOWERS = new Map<string, Statistic>([
+  ['n', 'count'],
+  ['se', 'se'],
+  ['var', 'variance'],
+  ...['cv', 'rsd', 'range', 'mode', 'iqr', '95% ci', 'skewness', 'kurtosis'].map((word) => [word, 'other'] as const),
+]);
 
 /** The statistic that a whole label names, as "Total:", "Mean (kg)" or "**Std. dev.**" do. */
 export function statisticNamed(label: string, isBelowSummary: boolean = false): Statistic | undefined {
   if (label.length > 40) return undefined;
   const words = wordsOf(label.replace(/ [([].*[)\]]$/, '')).join(' ');
-  return SUMMARY_WORDS.get(words) ?? (isBelowSummary && FOLLOWER.test(words) ? 'other' : undefined);
+  return SUMMARY_WORDS.get(words) ?? (isBelowSummary ? FOLLOWERS.get(words) : undefined);
 }
 
 /** Whether a label starts or ends with a word for a sum: "North total", but also "Total Recall". */

@@ -3,6 +3,7 @@ import { readCell } from '../cells/cell';
 import { weigh, type Evidence, type Sighting } from '../cells/syntax';
 import { dimensionOf } from '../cells/units';
 import type { Layout } from '../layout';
+import { isName } from './header';
 
 /** A column's first cells. */
 export interface Glimpse {
@@ -38,8 +39,8 @@ function describe({ name, cells, unit, isIndex }: Glimpse): [ColumnInfo, Evidenc
   const dimension = dimensionOf(evidence.first?.unit ?? '');
   // Labels such as 1a, 2b and 3rd read as numbers, but not as numbers of one unit.
   const alike = numbers.filter(({ numeral }) => dimensionOf(numeral.unit) === dimension).length;
-  const filled = read.filter(({ cell }) => cell.kind !== 'missing').length;
-  const numeric = !isIndex && alike > 0 && 2 * alike >= filled;
+  const names = read.filter(({ text, cell }) => isName(text, cell)).length;
+  const numeric = !isIndex && alike > 0 && 2 * alike >= numbers.length + names;
   const mark = evidence.proof?.mark ?? '.';
   const counts = numeric && numbers.every(({ numeral }) => Number.isInteger(numeral[mark]) && numeral[mark] >= 0);
   const distinct = new Set(cells.map(({ text }) => text)).size;

@@ -18,8 +18,15 @@ export function bestCandidate(head: Head, overrides: Overrides): Candidate | und
     const rivals = [cutAtGaps(candidate, head, overrides.header), candidate];
     const chosen = rivals.find((rival) => rival && (overrides.separator || isPlausible(rival, head, overrides)));
     if (chosen && (!best || chosen.score > best.score + 1e-9)) best = chosen;
+    if (best && explainsAll(best, head)) break;
   }
   return best;
+}
+
+/** Named columns of whole numbers and words on every line, which no later candidate can better. */
+function explainsAll({ names, fields, body, regularity, purity, dialect }: Candidate, head: Head): boolean {
+  const isClean = regularity === 1 && purity === 1 && body.length === contentOf(head).length - 1;
+  return isClean && names?.length === fields && fields > 1 && dialect.separator !== ' ';
 }
 
 /** Those whose separator occurs at all, in the order in which they win a tie. */

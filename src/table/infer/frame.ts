@@ -22,10 +22,14 @@ export interface Frame extends Shape, Partial<Heading> {
 export function frameOf(rows: Row[], hasHeader?: boolean): Frame | undefined {
   const withNumbers = rows.filter(({ numbers }) => numbers > 0);
   const pool = withNumbers.length > 0 ? withNumbers : rows;
+  // Of two shapes that are as common, one with words right above it wins, and else the later: preambles come first.
+  const isHeaded = (row: Row): boolean => {
+    const above = rows[rows.indexOf(row) - 1] as Row | undefined;
+    return above?.numbers === 0 && above.cells.length === row.cells.length;
+  };
   const fields = commonest(
     pool.map(({ cells }) => cells.length),
-    // Of two shapes that are as common, the earlier is more often a preamble.
-    pool.map(({ numbers }, i) => Math.sqrt(numbers + 1) + i * 1e-6),
+    pool.map((row, i) => Math.sqrt(row.numbers + 1) + (i < 100 && isHeaded(row) ? 0.1 : 0) + i * 1e-6),
   );
   if (fields === undefined) return undefined;
   const usual = pool.filter(({ cells }) => cells.length === fields);

@@ -27,10 +27,11 @@ export function tableLayout(candidate: Candidate, head: Head): Layout {
 function rulesOf(candidate: Candidate, { comments }: Head): TableRules {
   const { dialect, header, units, names, body, fields } = candidate;
   const usual = body.filter(({ cells }) => cells.length === fields);
-  const filled = max(usual, ({ cells }) => filledWidth(cells)) ?? 1;
+  const filled = max(usual, ({ cells }) => filledWidth(cells)) || 1;
   let width = filled;
   // A short header leaves the rows with extra fields. Between blanks, it is the header that is hard to split.
   if (names) width = dialect.separator === ' ' ? fields : Math.max(filledWidth(names), Math.min(filled, names.length));
+  width ||= 1;
   const numeric = range(width).map((column) => candidate.numeric[column] ?? false);
   const hasWords = (column: number): boolean => usual.some(({ read }) => read[column]?.kind === 'word');
   const firstText = numeric.findIndex((isNumeric, column) => column > 0 && !isNumeric && hasWords(column));
@@ -43,6 +44,7 @@ function rulesOf(candidate: Candidate, { comments }: Head): TableRules {
     numeric,
     labelColumns: firstText > 0 ? [0, firstText] : [0],
     comments,
+    multiline: body.some(({ text }) => text.includes('\n')),
     irregular: dialect.cuts !== undefined && body.some(({ text }) => text.trim().split(/\s+/).length !== fields),
   };
   // The fast path knows only labels that are a summary word and nothing else.

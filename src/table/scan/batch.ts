@@ -72,9 +72,10 @@ export class Batch {
     return (this.findings = { evidence, passedOver: [], summaries: [], troubles: 0 });
   }
 
-  /** Whether no row of data has followed the last summary row. */
+  /** Whether the last row was a mean or the like, which further statistics tend to follow. */
   get endsInSummary(): boolean {
-    return this.findings.summaries.at(-1)?.row === this.rows;
+    const last = this.findings.summaries.at(-1);
+    return last?.row === this.rows && last.statistic !== 'sum';
   }
 
   column(slot: number): Float64Array {

@@ -8,6 +8,7 @@ import { splitRow } from '../split';
 import { Batch, type Wanted } from './batch';
 import { PlainRows, type Cursor } from './plain-rows';
 import { readRow, tableAside } from './row';
+import { guessRowStart } from './row-start';
 import { BYTES } from './stage';
 import { Window, type Bytes } from './window';
 
@@ -23,8 +24,8 @@ export interface Scan extends Wanted {
 }
 
 /**
- * The rows that start after `start`, up to and including `end`. The first is guessed to follow the first line end,
- * which is wrong if that is quoted; given `from`, they start there. It spans at most `LONGEST_RANGE`.
+ * The rows that start after `start`, up to and including `end`. Where the first starts is guessed, which a quoted
+ * line break can upset; given `from`, they start there. It spans at most `LONGEST_RANGE`.
  */
 export interface Range {
   start: number;
@@ -83,7 +84,7 @@ export class Scanner {
     const { window, batch, scan } = this;
     const { bytes, length } = window.load(start, Math.min(end + this.overhang, scan.end));
     const isWhole = start + length === scan.end;
-    const first = from === undefined ? skipLines(bytes, 0, 1, length) : from - start;
+    const first = from === undefined ? guessRowStart(bytes, length, scan.rules) : from - start;
     const stop = Math.min(end - start + 1, length);
     const cursor: Cursor = { at: first, line: 0 };
     const findings = batch.clear();
