@@ -1,7 +1,7 @@
 import { OMISSION } from './asides';
 import { withoutInvisibles } from './cells/cell';
-import { KNOWN_UNIT } from './cells/units';
 import type { ListRules } from './layout';
+import { LETTER, NAME, numberPattern, STAMP } from './patterns';
 import type { Batch } from './scan/batch';
 
 /** A number in running text, or something else that may be mistaken for one. */
@@ -13,42 +13,20 @@ export interface Token {
   aside?: string;
 }
 
-const MONTH = '(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}';
-const CLOCK = String.raw`\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?(?:Z| ?[-+]\d\d:?\d\d| ?[AP]M)?`;
-const DAY = String.raw`\d{1,4}[-/.](?:\d\d?|${MONTH})[-/.]\d{1,4}|${MONTH} {1,2}\d\d?,? (?:\d{4}|(?=${CLOCK}))|\d\d? ${MONTH} \d{4}`;
-const ADDRESS = String.raw`\d{1,3}(?:\.\d{1,3}){3}(?::\d+)?`;
-const GROUPED = String.raw`\d{1,3}(?:\.\d{3})+,\d`;
-/** The start of `1 234,5`, where semicolons set it off and so the space cannot part two numbers. */
-const SPACED_THOUSANDS = String.raw`(?:(?<=(?:^|; ?)-?)\d{1,3}(?: \d{3})* (?=\d{3},\d+ ?(?:;|$)))?`;
-
-/** The source of a pattern for dates, times of day, addresses and version numbers. */
-export const STAMP = String.raw`(?!${GROUPED})(?:${ADDRESS}|(?:${DAY})(?:[T :]?${CLOCK})?|${CLOCK})(?!\d)`;
-
-/**
- * The source of a pattern for whatever starts like a number, up to where it clearly ends. It takes in `<0.05`,
- * `1O.5` and `3-4` whole, so that they are refused and not read in part.
- */
-export function numberPattern(commasInNumbers: boolean): string {
-  const joiner = commasInNumbers ? String.raw`[-+/:^'’,±\u00a0\u202f]` : String.raw`[-+/:^±\u00a0\u202f]`;
-  const tail = String.raw`(?:[\p{L}\p{N}_%‰°\p{Sc}]|\.(?=[\p{N}eEf])|(?:${joiner}| ± )(?=\p{N})|/(?=\p{L})){0,1200}`;
-  return String.raw`(?:[<≤≥~≈]|(?<![-=>\w])>(?! ))?[-+−–]?\p{Sc}?-?${commasInNumbers ? SPACED_THOUSANDS : ''}\.?\p{Nd}${tail}(?: (?:${KNOWN_UNIT}|[€£](?!\d)))?`;
-}
-
 /** What looks like a number or holds one, and is not data. */
 const NOT_DATA: [reason: string, pattern: RegExp][] = [
   ['comment', /(?<!\S)(?:#(?!\d)|\/\/)[^\r\n]*|\/\*[^]{0,2000}?\*\//],
   // R's `[1]` and `[1:4]`, a subscript or a size as in `x[4]`, and the number of an item in a list.
-  ['index', /^[ \t#>]*\[\d+,?\](?=[ \t]+\S)|\[,\d+\]|\[1:\d+\]|(?<=[\w>])\[\d+\]|^[ \t]*\d+[.)](?= +\p{L})/u],
+  ['index', /^[ \t#>]*\[\d+,?\](?=[ \t]+\S)|\[,\d+\]|\[1:\d+\]|(?<=[\w>])\[\d+\]|^[ \t]*\d+[.)](?= +[A-Za-z])/],
   // "Timings from 3 runs:" and "Run 2:".
-  ['caption', /^[ \t]*\p{L}[\p{L} ]{0,80} \d+(?: [\p{L} ]{1,80})?:(?=\s)/u],
+  ['caption', new RegExp(String.raw`^[${LETTER} \t]{1,80} \d+(?: [${LETTER} ]{1,80})?:(?=\s)`)],
   // An argument after the array, as in `shape=(3,)`, and a size in a type, as in `[f64; 3]`.
   ['setting', /(?<=[\])], {0,9})\w+ ?= ?(?:\([\d, ]*\)|'[^'\n]*'|[\w.]+)(?= *[,)])/],
   ['size', /(?<=[<[][a-z:_]{1,12}\d{0,3}[;,] ?)\d+(?=[\]>] ?\w* ?[={])|^\d+-element/],
   [OMISSION, /(?<=[,\d] )(?:\.{3}|…)(?=,? +[-\d])/],
   ['date or time', new RegExp(STAMP)],
 ];
-const GAP = String.raw`(?:NaN|nan|NA|N/A|n/a|None|null|NULL|nil|missing(?=[,\]])|undefined|[-+]?(?:[iI]nf|Infinity|∞))(?![\p{L}\p{N}_.])`;
-const NAME = String.raw`[\p{L}_][\p{L}\p{N}_]*(?:(?:\.(?=\p{N})|-(?=\p{N}))\p{N}[\p{L}\p{N}_]*)*`;
+const GAP = String.raw`(?:NaN|nan|NA|N/A|n/a|None|null|NULL|nil|missing(?=[,\]])|undefined|[-+]?(?:[iI]nf|Infinity|∞))(?![${LETTER}\d_]|\.\w)`;
 
 const LAST_IN_SERIES = /\d,? (?:and|or|&) $/;
 

@@ -1,6 +1,6 @@
 import { clean } from './cells/cell';
 import type { LogRules } from './layout';
-import { numberPattern, STAMP } from './list';
+import { LETTER, numberPattern, STAMP } from './patterns';
 import type { Batch } from './scan/batch';
 
 /** A value in a log line. */
@@ -16,9 +16,10 @@ export interface Field {
 }
 
 /** The reason given for a line that has none of the wanted fields. */
-export const OTHER_LINE = 'line without these fields';
+const OTHER_LINE = 'line without these fields';
 
-const KEY = String.raw`[\p{L}_][\p{L}\p{N}_./-]{0,60}`;
+const INITIAL = String.raw`${LETTER}\u3040-\u9fff_`;
+const KEY = String.raw`[${INITIAL}][${INITIAL}\d./-]{0,60}`;
 const NUMBER = String.raw`(?!${STAMP})${numberPattern(true)}`;
 const TOKEN = new RegExp(
   [
@@ -27,7 +28,7 @@ const TOKEN = new RegExp(
       String.raw`|[=:] ?(?<quote>["'])(?<quoted>.{0,1000}?)\k<quote>|=(?<word>[^\s,;]*))`,
     STAMP,
     `(?<bare>${NUMBER})`,
-    String.raw`(?<name>[\p{L}_/][\p{L}\p{N}_./-]*)`,
+    String.raw`(?<name>[${LETTER}_/][${LETTER}\d_./-]*)`,
   ].join('|'),
   'gu',
 );

@@ -13,6 +13,8 @@ export interface Dialect {
   joinsWords?: boolean;
   /** Between blanks, the places where every row seen so far has a gap. */
   cuts?: number[];
+  /** The cuts are only for rows whose blanks make too few or too many cells. */
+  cutsLast?: boolean;
 }
 
 export interface SplitRow {
@@ -90,13 +92,15 @@ function withoutFrame({ cells, bounds, end }: SplitRow): SplitRow {
   return { cells: unmarked, bounds: bounds.slice(from, to), end };
 }
 
-function splitAligned(text: string, start: number, { cuts, joinsUnits, joinsWords }: Dialect): SplitRow {
+function splitAligned(text: string, start: number, { cuts, cutsLast, joinsUnits, joinsWords }: Dialect): SplitRow {
   const end = endOfField(text, start, '');
   const line = text.slice(start, end).replace(TRAILING_COMMENT, '');
   const tokens = joinsWords ? PHRASES : joinsUnits ? TOKENS_WITH_UNITS : TOKENS;
-  const pieces: SplitRow['bounds'] = cuts?.every((cut) => (line[cut] ?? ' ') === ' ')
-    ? [0, ...cuts].map((from, i) => [Math.min(from, line.length), Math.min(cuts[i] ?? Infinity, line.length)])
-    : Array.from(line.matchAll(tokens), (m) => [m.index, m.index + m[0].length]);
+  let pieces = Array.from(line.matchAll(tokens), (match) => [match.index, match.index + match[0].length]);
+  if (cuts?.every((cut) => (line[cut] ?? ' ') === ' ') && !(cutsLast && pieces.length === cuts.length + 1)) {
+    const ends = [0, ...cuts, line.length].map((at) => Math.min(at, line.length));
+    pieces = ends.slice(1).map((to, i) => [ends[i], to]);
+  }
   const cells = pieces.map(([from, to]) => cellOf(line.slice(from, to)));
   return { cells, bounds: pieces.map(([from, to]) => [start + from, start + to]), end };
 }

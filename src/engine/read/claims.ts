@@ -13,7 +13,8 @@ export function newClaims(): Claims {
 /** The index of the next range, once it is allowed. Only a worker may wait like this. */
 export function claim(claims: Claims): number {
   const index = Atomics.add(claims, NEXT, 1);
-  for (let barred; index >= (barred = Atomics.load(claims, BARRED)) && barred < ALL; ) Atomics.wait(claims, BARRED, barred);
+  for (let barred; index >= (barred = Atomics.load(claims, BARRED)) && barred < ALL;)
+    Atomics.wait(claims, BARRED, barred);
   return index;
 }
 

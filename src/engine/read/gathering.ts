@@ -2,13 +2,14 @@ import type { PassedOver, Reading, UsedColumn } from '../../result/reading';
 import { refuse, type Refusal } from '../../result/result';
 import { passOver } from '../../table/asides';
 import { LIMITS } from '../../table/limits';
+import { lineOf, type Run } from './excerpt';
 import { Groups, shift } from './groups';
 import { rejection } from './messages';
 import { noNumbers } from './open';
 import { groupNotes, readingNotes } from './notes';
 import { PREVIEW_ROWS, type Part, type Recipe } from './part';
 import type { Plan, Reduced } from './plan';
-import { lineOf, type Excerpt, type Table } from './table';
+import type { Table } from './table';
 
 /** The distinct columns that a plan reads as numbers. Their places here are the slots of its batches. */
 export function slotsOf({ series }: Plan): number[] {
@@ -34,7 +35,7 @@ export class Gathering {
   constructor(
     private readonly table: Table,
     private readonly plan: Plan,
-    private readonly lines: Pick<Excerpt, 'runs'>,
+    private readonly runs: Run[],
   ) {
     this.groups = new Groups(recipeOf(plan));
     this.passedOver = structuredClone(table.reading.passedOver);
@@ -42,8 +43,8 @@ export class Gathering {
 
   /** Adds a part that starts at the line with this index. Refuses a value that is not accepted, or a limit passed. */
   async add(part: Part, firstIndex: number, signal?: AbortSignal): Promise<Refusal | undefined> {
-    const { table, plan, groups, lines } = this;
-    const inDocument = (line: number): number => lineOf(lines, firstIndex + line);
+    const { table, plan, groups, runs } = this;
+    const inDocument = (line: number): number => lineOf(runs, firstIndex + line);
     if (part.rejected) {
       const { series, line, value } = part.rejected;
       const place = `${table.layout === 'given' ? 'row' : 'line'} ${inDocument(line)}`;
@@ -59,7 +60,7 @@ export class Gathering {
       this.preview.push({ line: inDocument(line), cells: numbered });
     }
     if (part.span) this.span = [this.span?.[0] ?? inDocument(part.span[0]), inDocument(part.span[1])];
-    if (part.kept && lines.runs.length === 1) shift(part.kept.lines, inDocument(0));
+    if (part.kept && runs.length === 1) shift(part.kept.lines, inDocument(0));
     else if (part.kept) part.kept.lines = part.kept.lines.map(inDocument);
 
     if (part.groups.labels.length <= LIMITS.groups) await groups.add(part, signal);

@@ -39,7 +39,7 @@ export async function reduceArrays(table: GivenTable, plan: Plan, { signal }: Co
     by: plan.by,
   });
   const reducer = new Reducer(batch, recipeOf(plan));
-  const gathering = new Gathering(table, plan, { runs: [{ index: 0, line: 1 }] });
+  const gathering = new Gathering(table, plan, [{ index: 0, line: 1 }]);
   const step = Math.ceil(BATCH_VALUES / (slots.length + (plan.by === undefined ? 0 : 4)));
 
   for (let start = 0; start < arrays[0].length; start += step) {

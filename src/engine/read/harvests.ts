@@ -17,6 +17,9 @@ export interface Tuning {
 
 export const TUNING: Tuning = { inThreadBytes: 12 << 20, inThreadRangeBytes: 1 << 15, workerRangeBytes: LONGEST_RANGE };
 
+/** How much more a byte counts than in a table. A log is read as text; so is a list, and in one step. */
+const COSTS = { table: 1, log: 16, list: 384 };
+
 /** For each worker, how many ranges may be read before they are merged. */
 const RANGES_AHEAD = 4;
 
@@ -28,14 +31,7 @@ export async function* harvests(
   control: Control,
 ): AsyncGenerator<Harvest> {
   const { rules, start, end } = work.scan;
-  // Lists and logs are read as text, some twenty times slower than a table.
-  const most =
-    rules.kind === 'table'
-      ? tuning.inThreadBytes
-      : rules.kind === 'log'
-        ? tuning.inThreadBytes / 16
-        : tuning.inThreadRangeBytes;
-  const inThread = end - start <= most;
+  const inThread = end - start <= tuning.inThreadBytes / COSTS[rules.kind];
   const job = { ...work, rangeBytes: inThread ? tuning.inThreadRangeBytes : tuning.workerRangeBytes };
   const count = countRanges(job);
   const crew = inThread

@@ -3,7 +3,7 @@ import { refuse, type Fix, type Refusal } from '../../result/result';
 import { readCell, type Mark } from '../../table/cells/cell';
 import type { Evidence, Sighting, Syntax } from '../../table/cells/syntax';
 import { LIMITS } from '../../table/limits';
-import { STAMP } from '../../table/list';
+import { STAMP } from '../../table/patterns';
 import type { Trouble } from '../../table/scan/batch';
 import type { Plan } from './plan';
 

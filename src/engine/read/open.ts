@@ -9,10 +9,11 @@ import { LIMITS } from '../../table/limits';
 import { endOfLine, pastLineEnd, skipLines } from '../../table/lines';
 import { Window } from '../../table/scan/window';
 import type { Pool } from '../node/pool';
+import { lineOf, type Excerpt } from './excerpt';
 import { describeTrouble } from './messages';
 import { pace } from './pace';
 import { bytesOf } from './source';
-import { lineOf, type Excerpt, type TextTable } from './table';
+import type { TextTable } from './table';
 
 /** How much of a text its layout is inferred from: a glance, and a longer look where that leaves it open. */
 const LOOKS = [
@@ -51,7 +52,7 @@ export async function openText(
   const { rules } = layout;
   const hasNumbers = layout.columns.some(({ numeric }) => numeric);
   if (isCut && (rules.kind !== 'list' || !hasNumbers)) {
-    return refuse('long-row', describeTrouble({ kind: 'long-row', line: lineOf(text, 0), text: '' }));
+    return refuse('long-row', describeTrouble({ kind: 'long-row', line: lineOf(text.runs, 0), text: '' }));
   }
   if (rules.kind === 'list' && !hasNumbers) return noNumbers();
   if (rules.kind === 'list' && text.end - text.start > LIMITS.listBytes) {
@@ -65,7 +66,7 @@ export async function openText(
   const start = text.start + skipLines(window.bytes, 0, skipped, window.length);
   const rows = { ...text, start, runs: text.runs.map(({ index, line }) => ({ index: index - skipped, line })) };
   const found = withDocumentLines(layout, text);
-  const footer = findFooter(window, rows, rules);
+  const footer = findFooter(rows, rules);
   return {
     key,
     format,
@@ -107,9 +108,11 @@ function isSettled(layout: Layout | Refusal): boolean {
   return columns.some(({ numeric }) => numeric) && !isLikeSettings && (columns[0].seen >= 20 || columns.length > 20);
 }
 
-function findFooter(window: Window, { start, end }: Excerpt, rules: Rules): number {
+/** The position from which the rows of an excerpt are footers. */
+export function findFooter({ source, start, end }: Excerpt, rules: Rules): number {
   if (rules.kind !== 'table') return end;
   const from = Math.max(start, end - TAIL_BYTES);
+  const window = new Window(bytesOf(source));
   const { bytes, length } = window.load(from, end);
   const lines: { at: number; text: string }[] = [];
   for (let at = 0, lineEnd; at < length; at = pastLineEnd(bytes, lineEnd)) {
@@ -124,7 +127,7 @@ function findFooter(window: Window, { start, end }: Excerpt, rules: Rules): numb
 }
 
 function withDocumentLines(layout: Layout, text: Excerpt): Layout {
-  const inDocument = (line: number): number => lineOf(text, line - 1);
+  const inDocument = (line: number): number => lineOf(text.runs, line - 1);
   return {
     ...layout,
     firstLine: inDocument(layout.firstLine),
@@ -150,7 +153,7 @@ export function moveEvidence({ first, proof, doubt }: Evidence, move: (line: num
 function atDocumentLine(refusal: Refusal, text: Excerpt): Refusal {
   const { line, message } = refusal.reason;
   if (line === undefined) return refusal;
-  const moved = lineOf(text, line - 1);
+  const moved = lineOf(text.runs, line - 1);
   return {
     ...refusal,
     reason: { ...refusal.reason, line: moved, message: message.replace(`line ${line}`, `line ${moved}`) },

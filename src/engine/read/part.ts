@@ -73,7 +73,10 @@ export class Reducer {
     const { sizes, order } =
       isGrouped || batch.hasGaps ? this.sort() : { sizes: [{ group: 0, size: rows }], order: undefined };
     const columns = order ? whole.map((column, series) => pick(column, order, this.sorted[series])) : whole;
-    const groups = this.summarise(columns, sizes.filter(({ size }) => size > 0));
+    const groups = this.summarise(
+      columns,
+      sizes.filter(({ size }) => size > 0),
+    );
 
     const part: Part = { rows, groups, preview, findings, rejected: this.firstRejected(columns, order) };
     if (rows > 0) part.span = [batch.lines[0], batch.lines[rows - 1]];
@@ -96,14 +99,18 @@ export class Reducer {
       if (this.recipe.comoments) comoments.push(comomentsOf(own, ownMoments));
       start += size;
     });
-    return { labels: sizes.map(({ group }) => (wanted.by === undefined ? undefined : labels[group])), moments, comoments };
+    return {
+      labels: sizes.map(({ group }) => (wanted.by === undefined ? undefined : labels[group])),
+      moments,
+      comoments,
+    };
   }
 
   /** A counting sort of the complete rows by group. */
   private sort(): { sizes: GroupSize[]; order: Uint32Array } {
     const { batch } = this;
     const { rows, groups, capacity } = batch;
-    if (this.order.length < rows) {
+    if (this.sorted.length === 0 || this.order.length < rows) {
       this.order = new Uint32Array(capacity);
       this.sorted = this.recipe.series.map(() => new Float64Array(capacity));
     }

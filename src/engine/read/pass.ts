@@ -5,12 +5,13 @@ import { syntaxOf, type Evidence, type Sighting, type Surroundings, type Syntax 
 import { LIMITS } from '../../table/limits';
 import type { SummaryRow, Trouble } from '../../table/scan/batch';
 import { Audit } from './audit';
+import { lineOf } from './excerpt';
 import { Gathering, recipeOf, slotsOf } from './gathering';
 import { doubtRefusal, fatalRefusal, troubleRefusal } from './messages';
 import { skippedNote, summaryNote } from './notes';
 import { moveEvidence } from './open';
 import type { Plan, Reduced } from './plan';
-import { lineOf, type TextTable } from './table';
+import type { TextTable } from './table';
 import type { Harvest, Job } from './tasks';
 
 /** Reads a job's ranges, in order. */
@@ -62,15 +63,17 @@ export class Pass {
     const rules =
       found.rules.kind === 'table' && format.keepSummaryRows ? { ...found.rules, labelColumns: [] } : found.rules;
     const scan = { rules, start: rows.start, end: rows.end, footer, columns, by: plan.by, totals: this.totals };
-    const gathering = new Gathering(table, plan, rows);
+    const gathering = new Gathering(table, plan, rows.runs);
     const audit = new Audit(assumed);
     const tally: Tally = { troubles: 0, leftOut: [], totals: [] };
 
     let lines = 0;
     for await (const harvest of this.harvests({ source: rows.source, scan, recipe: recipeOf(plan), audits })) {
       const { findings } = harvest;
-      const located = <T extends Sighting>(seen: T): T => ({ ...seen, line: lineOf(rows, lines + seen.line) });
-      this.learn(findings.evidence.map((evidence) => moveEvidence(evidence, (line) => lineOf(rows, lines + line))));
+      const located = <T extends Sighting>(seen: T): T => ({ ...seen, line: lineOf(rows.runs, lines + seen.line) });
+      this.learn(
+        findings.evidence.map((evidence) => moveEvidence(evidence, (line) => lineOf(rows.runs, lines + line))),
+      );
       if (!this.syntaxes().every((now, slot) => readsAlike(assumed[slot], now))) return undefined;
       if (findings.summaries.length > 0 && !audits) return void (this.audits = true);
 

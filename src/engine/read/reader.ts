@@ -1,19 +1,20 @@
 import { LRUCache } from 'lru-cache';
 import { isSampled, type Keep } from '../../numeric/summary';
-import type { Control, Data, Format } from '../../result/request';
+import type { Control, Data, Format, Span } from '../../result/request';
 import { isRefusal, refuse, type Refusal } from '../../result/result';
 import { isFileError } from '../node/file';
 import { WorkerDied, type Pool } from '../node/pool';
+import { spansOf } from './cuts';
 import { Documents, type Document } from './documents';
+import { wholeOf } from './excerpt';
 import { openArrays, reduceArrays } from './given';
 import { sampleLimit } from './groups';
 import { harvests, TUNING, type Tuning } from './harvests';
-import { openText } from './open';
+import { findFooter, openText } from './open';
 import { Pass } from './pass';
 import type { Plan, Reduced } from './plan';
-import { select, spansOf } from './selection';
-import { sizeOf } from './source';
-import type { Excerpt, Table, TextTable } from './table';
+import { select } from './selection';
+import type { Table, TextTable } from './table';
 
 export type { Table } from './table';
 
@@ -79,26 +80,31 @@ export class Reader {
     const { separator, decimal, header, skipUnreadable, keepSummaryRows } = format;
     const spans = spansOf(format);
     const key = JSON.stringify([document.id, separator, decimal, header, skipUnreadable, keepSummaryRows, spans]);
-    let table = this.tables.get(key);
-    if (table) return table;
-
-    const { source, lines } = document;
-    const own = (text: Excerpt): Promise<TextTable | Refusal> => openText(text, key, format, this.pool, control);
-    if (spans) {
-      const opened = await this.openDocument(document, { ...format, selection: undefined, lines: undefined }, control);
-      const whole = isRefusal(opened) ? undefined : opened;
-      const picked = await select(spans, whole, lines, control.signal);
-      if ('text' in picked) table = await own(picked.text);
-      else
-        table = {
-          ...(whole as TextTable),
-          ...picked,
-          key,
-          footer: picked.rows.source === source ? (whole as TextTable).footer : picked.rows.end,
-        };
-    } else table = await own({ source, start: 0, end: sizeOf(source), runs: [{ index: 0, line: 1 }] });
+    const known = this.tables.get(key);
+    if (known) return known;
+    const table = spans
+      ? await this.openSelection(document, spans, key, format, control)
+      : await openText(wholeOf(document.source), key, format, this.pool, control);
     this.tables.set(key, table);
     return table;
+  }
+
+  private async openSelection(
+    document: Document,
+    spans: Span[],
+    key: string,
+    format: Format,
+    control: Control,
+  ): Promise<TextTable | Refusal> {
+    const whole = await this.openDocument(document, { ...format, selection: undefined, lines: undefined }, control);
+    const selection = await select(spans, isRefusal(whole) ? undefined : whole.found, document.lines, control.signal);
+    if ('text' in selection) {
+      const decimal = format.decimal ?? selection.overrides?.decimal;
+      return openText(selection.text, key, { ...format, ...selection.overrides, decimal }, this.pool, control);
+    }
+    return isRefusal(whole)
+      ? whole
+      : { ...whole, ...selection, key, footer: findFooter(selection.rows, whole.found.rules) };
   }
 }
 

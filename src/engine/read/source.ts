@@ -5,7 +5,8 @@ import { pace } from './pace';
 /** Where bytes are, in a form that can be posted to a worker. */
 export type Source = FileSource | { bytes: Uint8Array };
 
-const STEP = 1 << 20;
+/** How many bytes are copied or encoded between pauses. */
+export const STEP = 1 << 20;
 
 export function sizeOf(source: Source): number {
   return 'bytes' in source ? source.bytes.length : source.size;

@@ -32,7 +32,7 @@ export const readTasks = {
   /** Claims ranges until none is left, and sends what each holds. */
   harvest: ({ job, claims }: { job: Job; claims: Claims }, _?: unknown, send?: (harvest: Harvest) => void): void => {
     const harvest = harvester(job);
-    for (let index; (index = claim(claims)) < countRanges(job); ) send?.(harvest(index));
+    for (let index; (index = claim(claims)) < countRanges(job);) send?.(harvest(index));
   },
 
   /** One range, whose first row is known to start at `from`. */

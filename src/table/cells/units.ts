@@ -23,7 +23,7 @@ const SYMBOL =
 const SIMPLE = `(?:${[...NANOSECONDS.keys()].join('|')}|${SYMBOL})(?:[²³]|\\^-?\\d)?`;
 
 /** The source of a pattern for the common units. Only these are taken for units where a space could end a cell. */
-export const KNOWN_UNIT = `${SIMPLE}(?:/${SIMPLE})?(?![\\p{L}\\p{N}_=/])`;
+export const KNOWN_UNIT = `${SIMPLE}(?:/${SIMPLE})?(?![\\wÀ-\\u1fff=/])`;
 
 const WHOLE_UNIT = new RegExp(`^${KNOWN_UNIT}$`, 'u');
 

@@ -35,6 +35,7 @@ function rulesOf(candidate: Candidate, { comments }: Head): TableRules {
   const numeric = range(width).map((column) => candidate.numeric[column] ?? false);
   const hasWords = (column: number): boolean => usual.some(({ read }) => read[column]?.kind === 'word');
   const firstText = numeric.findIndex((isNumeric, column) => column > 0 && !isNumeric && hasWords(column));
+  const needsCuts = !!dialect.cuts && body.some(({ text }) => text.trim().split(/\s+/).length !== fields);
   const rules: TableRules = {
     kind: 'table',
     ...dialect,
@@ -45,7 +46,8 @@ function rulesOf(candidate: Candidate, { comments }: Head): TableRules {
     labelColumns: firstText > 0 ? [0, firstText] : [0],
     comments,
     multiline: body.some(({ text }) => text.includes('\n')),
-    irregular: dialect.cuts !== undefined && body.some(({ text }) => text.trim().split(/\s+/).length !== fields),
+    cutsLast: !needsCuts,
+    irregular: needsCuts,
   };
   // The fast path knows only labels that are a summary word and nothing else.
   rules.irregular ||= body.some(({ cells }) => summaryClaim(cells, rules)?.tentative);

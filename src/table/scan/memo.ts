@@ -1,6 +1,5 @@
 import { VIEW } from './stage';
 
-const SLOTS = 1 << 14;
 const LONGEST = 64;
 const WORDS_PER_SLOT = 4;
 
@@ -10,13 +9,20 @@ const WORDS_PER_SLOT = 4;
  */
 export class Memo {
   /** For each slot: the length plus one, the answer, the first word, and where the later words are kept. */
-  private readonly slots = new Int32Array(SLOTS * WORDS_PER_SLOT);
-  private readonly laterWords = new Int32Array(SLOTS * 8);
+  private readonly slots: Int32Array;
+  private readonly laterWords: Int32Array;
   private used = 0;
 
-  constructor(private readonly workOut: (start: number, end: number) => number) {}
+  /** `size`, a power of two up to 2¹⁶, is how many runs there is room for. */
+  constructor(
+    private readonly size: number,
+    private readonly workOut: (start: number, end: number) => number,
+  ) {
+    this.slots = new Int32Array(size * WORDS_PER_SLOT);
+    this.laterWords = new Int32Array(size * 4);
+  }
 
-  /** Four bytes must follow `end`. */
+  /** The answer for a run of the stage's bytes. */
   get(start: number, end: number): number {
     const length = end - start;
     if (length > LONGEST) return this.workOut(start, end);
@@ -26,7 +32,7 @@ export class Memo {
 
     const { slots, laterWords } = this;
     for (let probe = 0; ; probe++) {
-      const slot = (((hash >>> 18) + probe) & (SLOTS - 1)) * WORDS_PER_SLOT;
+      const slot = (((hash >>> 16) + probe) & (this.size - 1)) * WORDS_PER_SLOT;
       if (slots[slot] === length + 1 && slots[slot + 2] === first) {
         let at = start + 4;
         for (let kept = slots[slot + 3]; at < end && laterWords[kept] === wordAt(at, end); kept++) at += 4;

@@ -6,7 +6,7 @@ import type { TableRules } from '../layout';
 import { cellOf } from '../split';
 import { NO_GROUP, type Batch } from './batch';
 import { DecimalReader, NO_MARK } from './decimal';
-import { Grid } from './grid';
+import { Grid, isBlank } from './grid';
 import { startKey, summaryStarts } from './label-starts';
 import { Memo } from './memo';
 import { BOUNDS, BYTES, VIEW } from './stage';
@@ -53,9 +53,11 @@ export class PlainRows {
     for (const start of ASIDE_STARTS) this.asideStarts[start.charCodeAt(0)] = +(rules.comments || start !== '#');
 
     const cell = (start: number, end: number): string => cellOf(window.text(start, end));
-    this.groups = new Memo((start, end) => batch.groupOf(cell(start, end)));
-    this.gaps = new Memo((start, end) => +(readCell(cell(start, end)).kind === 'missing'));
-    this.summaries = new Memo((start, end) => +(statisticNamed(cell(start, end)) !== undefined));
+    this.groups = new Memo(batch.wanted.by === undefined ? 1 : 1 << 15, (start, end) =>
+      batch.groupOf(cell(start, end)),
+    );
+    this.gaps = new Memo(64, (start, end) => +(readCell(cell(start, end)).kind === 'missing'));
+    this.summaries = new Memo(1024, (start, end) => +(statisticNamed(cell(start, end)) !== undefined));
   }
 
   /** Moves the cursor past the plain rows that start before `stop`. */
@@ -97,7 +99,7 @@ export class PlainRows {
     for (let row = 0, entry = 0; row < rows; row++, entry = (entry + stride) | 0) {
       let at = (BOUNDS[entry] + 1) | 0;
       if (isDigit(BYTES[at])) continue;
-      while (BYTES[at] === Byte.Space) at++;
+      while (isBlank(BYTES[at])) at++;
       if (asideStarts[BYTES[at]] !== 0) return row;
       this.startsWithText = true;
     }

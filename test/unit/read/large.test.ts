@@ -4,7 +4,8 @@ import { describe, expect, test } from 'vitest';
 import { LIMITS } from '../../../src/table/limits';
 import { attempt, bundledWorker, fileWith, poolOf, read, readerInWorkers, refusalOf, valuesIn } from './reading';
 
-const linesOf = (count: number, line: (i: number) => string) => Array.from({ length: count }, (_, i) => `${line(i)}\n`).join('');
+const linesOf = (count: number, line: (i: number) => string) =>
+  Array.from({ length: count }, (_, i) => `${line(i)}\n`).join('');
 /** Over 2 MB, so that it is read from disk. */
 const BIG = `g,x\n${linesOf(300_000, (i) => `${'abc'[i % 3]},${((i * 7919) % 10007) / 100}`)}`;
 
@@ -12,7 +13,9 @@ describe('workers', () => {
   test('their number does not change the result', async () => {
     const data = { file: fileWith('same.csv', BIG) };
     const asked = { x: ['#', 'x'], by: 'g', keep: 'moments', comoments: true } as const;
-    const [one, three] = [1, 3].map((size) => read(data, { ...asked, x: [...asked.x], reader: readerInWorkers(poolOf(size), 1 << 15) }));
+    const [one, three] = [1, 3].map((size) =>
+      read(data, { ...asked, x: [...asked.x], reader: readerInWorkers(poolOf(size), 1 << 15) }),
+    );
     expect(await three).toEqual(await one);
     expect((await one).groups.map(({ n }) => n)).toEqual([100_000, 100_000, 100_000]);
   });
@@ -87,7 +90,8 @@ describe('merging', () => {
   test('moments and co-moments across batches are those of the closed forms', async () => {
     const n = 200_001;
     const arrays = { y: Float64Array.from({ length: n }, (_, i) => 1e9 - 2 * i) };
-    const [{ series, comoments = [] }] = (await read({ arrays }, { x: ['#', 'y'], keep: 'moments', comoments: true })).groups;
+    const [{ series, comoments = [] }] = (await read({ arrays }, { x: ['#', 'y'], keep: 'moments', comoments: true }))
+      .groups;
     const squares = (n * (n * n - 1)) / 12;
     expect(series[0]).toMatchObject({ n, min: 1, max: n, sum: (n * (n + 1)) / 2 });
     expect(series[1].mean).toBeCloseTo(1e9 - (n - 1), 5);
@@ -96,7 +100,10 @@ describe('merging', () => {
 
   test('beyond a million rows, the sample is even, blind to a period, repeatable and spares a small group', async () => {
     const length = 2_500_000;
-    const arrays = { x: new Uint8Array(length).map((_, i) => i % 4), g: new Uint8Array(length).map((_, i) => +(i % 10_000 === 9999)) };
+    const arrays = {
+      x: new Uint8Array(length).map((_, i) => i % 4),
+      g: new Uint8Array(length).map((_, i) => +(i % 10_000 === 9999)),
+    };
     const sample = () => read({ arrays }, { x: 'x', by: 'g', keep: 'sample' });
     const [large, small] = (await sample()).groups;
     const [{ values }] = large.series;
@@ -105,14 +112,16 @@ describe('merging', () => {
     expect(values.length).toBeLessThanOrEqual(1_000_000);
     expect(values.buffer).toBeInstanceOf(SharedArrayBuffer);
     expect(values.every((value, i) => value === (large.lines[i] - 1) % 4)).toBe(true);
-    for (const phase of [0, 1, 2, 3]) expect(values.filter((value) => value === phase).length / values.length).toBeCloseTo(0.25, 2);
+    for (const phase of [0, 1, 2, 3])
+      expect(values.filter((value) => value === phase).length / values.length).toBeCloseTo(0.25, 2);
     expect(large.lines[values.length >> 1] / length).toBeCloseTo(0.5, 3);
     expect((await sample()).groups[0].lines.every((line, i) => line === large.lines[i])).toBe(true);
   });
 });
 
 describe('limits', () => {
-  const columns = (count: number) => linesOf(3, (row) => Array.from({ length: count }, (_, i) => (row ? `${i}` : `c${i}`)).join());
+  const columns = (count: number) =>
+    linesOf(3, (row) => Array.from({ length: count }, (_, i) => (row ? `${i}` : `c${i}`)).join());
 
   test('columns', async () => {
     expect(await valuesIn(columns(LIMITS.columns), { x: 'c19999' })).toEqual([19_999, 19_999]);
@@ -126,7 +135,8 @@ describe('limits', () => {
   });
 
   test('the length of a row', async () => {
-    const withRow = (bytes: number) => `note,x\n${linesOf(200, () => 'a,1')}${'a'.repeat(bytes)},2\n${linesOf(200, () => 'a,3')}`;
+    const withRow = (bytes: number) =>
+      `note,x\n${linesOf(200, () => 'a,1')}${'a'.repeat(bytes)},2\n${linesOf(200, () => 'a,3')}`;
     expect(await valuesIn(withRow(LIMITS.rowBytes - 10))).toHaveLength(401);
     expect(await refusalOf(withRow(1.5 * LIMITS.rowBytes))).toMatchObject({ code: 'long-row', line: 202 });
   });

@@ -66,9 +66,21 @@ export async function attempt(data: string | Data, asked: Asked = {}): Promise<R
     if (!table.columns[index]) throw new Error(`No column ${column} among ${table.columns.map(({ name }) => name)}`);
     return index;
   };
-  const x = asked.x ?? table.selected ?? Math.max(table.columns.findIndex(({ numeric }) => numeric), 0);
-  const series = [x].flat().map((column) => ({ role: 'x', column: column === '#' ? ('row-number' as const) : indexOf(column) }));
-  return reader.reduce(table, { series, by: asked.by === undefined ? undefined : indexOf(asked.by), keep, comoments }, asked);
+  const x =
+    asked.x ??
+    table.selected ??
+    Math.max(
+      table.columns.findIndex(({ numeric }) => numeric),
+      0,
+    );
+  const series = [x]
+    .flat()
+    .map((column) => ({ role: 'x', column: column === '#' ? ('row-number' as const) : indexOf(column) }));
+  return reader.reduce(
+    table,
+    { series, by: asked.by === undefined ? undefined : indexOf(asked.by), keep, comoments },
+    asked,
+  );
 }
 
 export async function read(data: string | Data, asked?: Asked): Promise<Reduced> {

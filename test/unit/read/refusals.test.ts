@@ -11,14 +11,24 @@ describe('a refusal names the line, and each of its fixes leads to a result', ()
     ['1,4\n2,6\n', 1, { 'Read as decimal commas': [1.4, 2.6], 'Read as two columns': [1, 2] }],
     ['Weight, kg\n4,5\n6,2\n', 2, { 'Read as decimal commas': [4.5, 6.2], 'Read as two columns': [4, 6] }],
     ['1,2, 3', 1, { 'Read as decimal commas': [1.2, 3], 'Read as two numbers': [1, 2, 3] }],
-    ['1,234\n2,500\n', 1, { 'Read as decimal commas': [1.234, 2.5], 'Read as thousands marks': [1234, 2500], 'Read as two columns': [1, 2] }],
+    [
+      '1,234\n2,500\n',
+      1,
+      {
+        'Read as decimal commas': [1.234, 2.5],
+        'Read as thousands marks': [1234, 2500],
+        'Read as two columns': [1, 2],
+      },
+    ],
     ['a,w\nND,1\nSD,2\n', 3, { 'Read as data': [1, 2], 'Leave it out': [1] }],
     ['a,w\nx,1\ny,2\n\nb,h\nz,170\nq,180\n', 5, { 'Read lines 2 to 4': [1, 2], 'Read from line 5 on': [170, 180] }],
   ])('%j', async (text, line, outcomes) => {
     const { message, fixes = [], ...note } = await refusalOf(text);
     expect(note.line).toBe(line);
     expect(message).toContain(`line ${line}`);
-    const reached = await Promise.all(fixes.map(async ({ label, format }) => [label, await valuesIn(text, { format })]));
+    const reached = await Promise.all(
+      fixes.map(async ({ label, format }) => [label, await valuesIn(text, { format })]),
+    );
     expect(Object.fromEntries(reached)).toEqual(outcomes);
   });
 });
@@ -39,7 +49,8 @@ test.each([
 });
 
 describe('evidence that comes late', () => {
-  const late = (early: string, ...last: string[]) => `id;v\n${`a;${early}\n`.repeat(9000)}${last.map((cell) => `b;${cell}\n`).join('')}`;
+  const late = (early: string, ...last: string[]) =>
+    `id;v\n${`a;${early}\n`.repeat(9000)}${last.map((cell) => `b;${cell}\n`).join('')}`;
 
   test.each([
     ['a decimal comma', late('7', '4,5'), 7, 4.5],
@@ -68,12 +79,30 @@ describe('what was read', () => {
   test('is listed with its lines', async () => {
     const text = 'Survey\n\nsite;w\n;(kg)\n# first day\na;4,5\nb;\nsite;w\na;6\nSum;10,5\n\nSource: field notes\n';
     const { reading, groups } = await read(text, { x: 'w', by: 'site' });
-    expect(reading).toMatchObject({ layout: 'table', separator: ';', decimal: ',', header: true, lines: [6, 9], skipped: 1 });
+    expect(reading).toMatchObject({
+      layout: 'table',
+      separator: ';',
+      decimal: ',',
+      header: true,
+      lines: [6, 9],
+      skipped: 1,
+    });
     expect(reading.used[0]).toEqual({ role: 'x', name: 'w', position: 2, unit: 'kg' });
-    expect(reading.passedOver.map(({ line, reason }) => `${line} ${reason}`)).toEqual(
-      ['1 title', '2 blank', '4 units row', '5 comment', '8 repeated header', '10 summary row', '11 blank', '12 footer'],
-    );
-    expect(reading.preview.map(({ cells }) => cells)).toEqual([[4.5, 'a'], [null, 'b'], [6, 'a']]);
+    expect(reading.passedOver.map(({ line, reason }) => `${line} ${reason}`)).toEqual([
+      '1 title',
+      '2 blank',
+      '4 units row',
+      '5 comment',
+      '8 repeated header',
+      '10 summary row',
+      '11 blank',
+      '12 footer',
+    ]);
+    expect(reading.preview.map(({ cells }) => cells)).toEqual([
+      [4.5, 'a'],
+      [null, 'b'],
+      [6, 'a'],
+    ]);
     expect([...groups[0].lines]).toEqual([6, 9]);
   });
 
@@ -107,7 +136,10 @@ describe('encodings', () => {
 describe('arrays', () => {
   test('NaN is missing, and rows keep their numbers', async () => {
     const { groups, reading } = await read({ arrays: { y: [3, NaN, 7] } }, { x: ['#', 'y'] });
-    expect(groups[0].series.map(({ values }) => [...values])).toEqual([[1, 3], [3, 7]]);
+    expect(groups[0].series.map(({ values }) => [...values])).toEqual([
+      [1, 3],
+      [3, 7],
+    ]);
     expect(reading.skipped).toBe(1);
   });
 

@@ -7,7 +7,9 @@ import { read, valuesIn, type Asked } from './reading';
 
 /** Reads what lies between each « and ». */
 async function selected(marked: string, asked: Asked = {}) {
-  const ends = marked.split('\n').flatMap((text, line) => [...text.matchAll(/[«»]/g)].map(({ index }, i) => [line + 1, index - i + 1]));
+  const ends = marked
+    .split('\n')
+    .flatMap((text, line) => [...text.matchAll(/[«»]/g)].map(({ index }, i) => [line + 1, index - i + 1]));
   const selection = ends.flatMap((start, i) => (i % 2 === 0 ? [[...start, ...ends[i + 1]] as Span] : []));
   const { groups } = await read(marked.replace(/[«»]/g, ''), { ...asked, format: { selection } });
   const [{ name, values }] = groups[0].series;
@@ -23,6 +25,7 @@ describe('in a table', () => {
     ['several cursors', 'a,w\n«x,1»\ny,2\n«z,3\nq,4»', 'w: 1 3 4 on 2 4 5'],
     ['a column selection picks its column', 'v,w\n1,«1»0\n2,«2»0\n3,30', 'w: 10 20 on 2 3'],
     ['a column selection may take in the header', 'v,«w»\n1,«10»\n2,«20»\n3,30', 'w: 10 20 on 2 3'],
+    ['a box may miss its column in a ragged row', 'v,w\n1,«1»0\n22«,»20\n3,«3»0\n444,40', 'w: 10 20 30 on 2 3 4'],
     ['cells along a row are a list', 'u;v;w\n1,5;«2,5;3»,5\n4;5;6', 'Values: 2.5 3.5 on 2 2'],
     ['so are cells of several columns', 'v,w\n«1»,2\n3,«4»', 'Values: 1 4 on 2 3'],
     ['so are quoted cells', 'v,w\n«"1,234.5"»,2\n3,«4»', 'Values: 1234.5 4 on 2 3'],
@@ -33,7 +36,11 @@ describe('in a table', () => {
   test.each(['\n', '\r\n', '\r'])('a range of lines is found far down a text with %j', async (end) => {
     const text = ['n,pad', ...Array.from({ length: 60_000 }, (_, i) => `${i + 2},${'x'.repeat(i % 7)}`)].join(end);
     for (const first of [59_000, 30_000, 2]) {
-      expect(await valuesIn(text, { x: 'n', format: { lines: [first, first + 2] } })).toEqual([first, first + 1, first + 2]);
+      expect(await valuesIn(text, { x: 'n', format: { lines: [first, first + 2] } })).toEqual([
+        first,
+        first + 1,
+        first + 2,
+      ]);
     }
   });
 });
@@ -49,7 +56,11 @@ describe('elsewhere', () => {
     ['its rows alone', '|a|w|\n|-|-|\n|x|1|\n\nAnd then\n\n|b|h|\n|-|-|\n«|z|3|\n|q|4|»', 'Column 2: 3 4 on 9 10'],
     ['prose under a table', 'a,w\nx,1\ny,2\n\nWe also saw «7, 8 and 9» today.', 'Values: 7 8 9 on 5 5 5'],
     ['log lines', 'up t=1ms\n«up t=2ms\nup t=1s»', 't: 2 1000 on 2 3'],
-    ['counts between the settings of a spectrum', '$MEAS:\n296 300\n$DATA:\n0 2\n«  5\n  6\n  7»\n$ROI:\n0', 'Values: 5 6 7 on 5 6 7'],
+    [
+      'counts between the settings of a spectrum',
+      '$MEAS:\n296 300\n$DATA:\n0 2\n«  5\n  6\n  7»\n$ROI:\n0',
+      'Values: 5 6 7 on 5 6 7',
+    ],
   ])('%s', async (_, marked, expected) => expect(await selected(marked)).toBe(expected));
 });
 
