@@ -6,6 +6,7 @@ import { fitTest } from './fit-test';
 import { parameterEstimate } from './intervals';
 import { likelihoodOf, peakOf } from './likelihood';
 import { notesOnEstimates } from './notes';
+import { outlierTest } from './outlier';
 import type { Sample } from './sample';
 import { obstacleTo } from './support';
 import { percentile, probabilityAbove } from './tails';
@@ -44,14 +45,15 @@ export function fitFamily(family: Family, summary: Summary, sample: Sample, opti
   const k = family.parameters.length;
   const logLikelihood = n * peak.height;
   const test = fitTest(likelihood, peak);
+  const outlier = outlierTest(likelihood, peak, summary);
   const statistics = {
-    ...test,
+    ...(test && { ...test, pValue: Math.min(test.pValue, outlier.pValue) }),
     logLikelihood,
     aic: 2 * k - 2 * logLikelihood,
     bic: k * Math.log(n) - 2 * logLikelihood,
   };
   const fit = { family: family.id, n, estimates, statistics, notes: [] };
-  return { ...fit, notes: notesOnEstimates(family, peak, fit) };
+  return { ...fit, notes: [...outlier.notes, ...notesOnEstimates(family, peak, fit)] };
 }
 
 export function isUnfit(outcome: Fit | Unfit): outcome is Unfit {

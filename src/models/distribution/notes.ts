@@ -45,22 +45,23 @@ export function notesOnEstimates(family: Family, peak: Peak, { estimates, statis
 }
 
 /** Whether to trust a fit. `subject` names it at the start of a sentence. */
-export function verdictOn({ n, statistics: { pValue, largestGap } }: Fit, subject: string): Note[] {
-  const notes: Note[] = [];
-  if (pValue < 0.05) {
-    const test = `fit test p ${pValue < 0.001 ? '< 0.001' : `= ${short(pValue)}`}`;
-    const gap = `its share of values below a point is off by up to ${short(100 * largestGap)}% of all values`;
-    const message =
-      n >= 5000 && largestGap < 0.01
-        ? `${subject} does not fit exactly (${test}), but so many values reveal even a slight misfit: ${gap}.`
-        : `${subject} fits badly (${test}): ${gap}. Look at the Q-Q plot before relying on it, above all in the tails.`;
-    notes.push({ code: 'poor-fit', message, warning: true });
-  }
-  if (n < 15) {
-    const message = `With only ${n === 1 ? 'one value' : `${n} values`}, the intervals tend to be too narrow, and a wrong family is hard to detect.`;
-    notes.push({ code: 'few-values', message });
-  }
-  return notes;
+export function verdictOn(fit: Fit, subject: string): Note[] {
+  const { n, statistics } = fit;
+  const count = n === 1 ? 'one value' : `${n} values`;
+  const few = `With only ${count}, the intervals tend to be too narrow, and a wrong family is hard to detect.`;
+  return [
+    ...(statistics.pValue < 0.05 ? [{ code: 'poor-fit', message: `${subject} ${misfitOf(fit)}`, warning: true }] : []),
+    ...(n < 15 ? [{ code: 'few-values', message: few }] : []),
+  ];
+}
+
+function misfitOf({ n, statistics: { pValue, largestGap }, notes }: Fit): string {
+  const test = `fit test p ${pValue < 0.001 ? '< 0.001' : `= ${short(pValue)}`}`;
+  const gap = `Its cumulative share differs from the data's by up to ${short(100 * largestGap)} percentage points.`;
+  const isSlight = n >= 5000 && largestGap < 0.01 && !notes.some(({ code }) => code === 'outlier');
+  return isSlight
+    ? `does not fit exactly (${test}), but so many values reveal even a slight misfit. ${gap}`
+    : `fits badly (${test}). ${gap} Look at the Q-Q plot before relying on it, above all in the tails.`;
 }
 
 function short(value: number): number {

@@ -65,7 +65,7 @@ function cdfPlot({ summary, options, fit }: Group, view: View): Plot {
     { type: 'line', label: labelOf(id), ...fitted },
   ];
   const asked: [string, number | undefined][] = [
-    ['Threshold', options.above],
+    [`a = ${options.above}`, options.above],
     [`Percentile ${options.percentile}`, fit.estimates.percentile?.value],
   ];
   asked.forEach(([label, at], i) => {

@@ -15,7 +15,7 @@ export const QUANTITIES: Record<string, Quantity> = {
   // The beta family and its second parameter share one name, and so the label above.
   alpha: { label: 'Alpha' },
   size: { label: 'Size' },
-  probabilityAbove: { label: 'Probability above the threshold' },
+  probabilityAbove: { label: 'P(X > a)' },
   percentile: { label: 'Percentile', unitPower: 1 },
   pValue: { label: 'Fit test p-value', format: 'probability', headline: true },
   largestGap: { label: 'Largest gap between the CDFs' },

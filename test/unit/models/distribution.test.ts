@@ -119,6 +119,12 @@ describe('the fit test', () => {
     expect(Math.abs(rejected - 0.05)).toBeLessThanOrEqual(0.02);
   });
 
+  test('sees one wild value among many, and names its line', () => {
+    const result = fit(draw(20_000, 'normal', 0, 1).with(6, 10), { family: 'normal' });
+    expect(note(result, 'poor-fit').message).toMatch(/badly/);
+    expect(note(result, 'outlier').line).toBe(7);
+  });
+
   test('on very many values, passes the true family and calls a slight misfit slight', () => {
     const x = draw(200_000, 'student-t', 0, 1, 20);
     expect(fit(x, { family: 'student-t' }).statistics.pValue).toBeGreaterThan(0.01);
