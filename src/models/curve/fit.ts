@@ -43,15 +43,15 @@ export function fitCurve(summary: Summary, options: CurveOptions, onProgress?: (
     derivedEstimate(formula, problem, options, free, solved.errors),
   ]);
   const { statistics, notes } = goodnessOf(solved);
-  const fitsPoorly = notes.some(({ code }) => code === 'poor-fit');
+  const poorFit = notes.find(({ code }) => code === 'poor-fit');
   return {
     n: problem.summary.n,
     estimates: Object.fromEntries([...own, ...derived.filter(([, { value }]) => Number.isFinite(value))]),
     statistics,
     ...matricesOf(solved, free),
     notes: [
-      verdictOf(solved, free, fitsPoorly),
-      ...notes,
+      verdictOf(solved, free, poorFit),
+      ...notes.filter((note) => note !== poorFit),
       ...remarksOn(problem, options, summary),
       ...adviceOn(solved, free, { ...curve.preset?.derived?.(valueOf), ...options.derived }),
       ...derived.filter(([, { value }]) => !Number.isFinite(value)).map(([name]) => undefinedQuantity(name)),

@@ -51,7 +51,7 @@ function ofErrorBars({ optimum, errors: { degreesOfFreedom } }: Solved): Goodnes
 function errorBarNotes(pValue: number, reducedChiSquare: number): Note[] {
   const scatter = `The points scatter ${Number(Math.sqrt(reducedChiSquare).toPrecision(3))} times as much as their error bars say.`;
   if (pValue < 0.05) {
-    const message = `${scatter} Either the formula is wrong or the bars are too small, and so may be the errors.`;
+    const message = `The fit is poor. ${scatter} Either the formula is wrong or the bars are too small, and the errors may be too.`;
     return [{ code: 'poor-fit', message, warning: true }];
   }
   return pValue > 0.99 ? [{ code: 'too-good', message: `${scatter} The bars may be too large.` }] : [];

@@ -1,13 +1,15 @@
 import { max, range, sum } from 'd3-array';
 import { derivative } from '../../formula/derivative';
-import { childrenOf, evaluate, mentions, namesIn, termsOf, type Expression } from '../../formula/expression';
+import { evaluate, mentions, namesIn, termsOf } from '../../formula/expression';
 import { clamp } from '../../numeric/bounded-step';
 import type { Linearised } from '../../numeric/least-squares';
 import { columnLengths } from '../../numeric/qr';
 import { meansAt, type Problem, type Shape } from './problem';
-import { isWave, thinned } from './smaller';
+import { separableOf } from './search/separable';
+import { thinned } from './smaller';
+import { anglesOf } from './waves';
 
-/** The first of some candidates that draws the same curve and keeps within the bounds. */
+/** The first candidate that draws the same curve within the bounds, if need be with other linear parameters. */
 type Equivalent = (candidates: number[][]) => number[] | undefined;
 
 /**
@@ -17,22 +19,25 @@ type Equivalent = (candidates: number[][]) => number[] | undefined;
 export function relabelled(problem: Problem, at: Linearised, start: Map<string, number>): number[] {
   const { shape } = problem;
   if (shape.linear.every(Boolean)) return at.theta;
-  const equivalent = equivalents(problem, at.theta);
+  // Most fits need no change, so the means to test one are made on first use.
+  let prepared: Equivalent | undefined;
+  const equivalent: Equivalent = (candidates) => (prepared ??= equivalents(problem, at.theta))(candidates);
   const wanted = shape.parameters.map((name) => start.get(name));
   const signed = (theta: number[]): number[] => withSigns(problem, theta, wanted, equivalent);
   return signed(inOrder(shape, signed(at.theta), wanted, columnLengths(at.triangle), equivalent));
 }
 
 function equivalents(problem: Problem, theta: number[]): Equivalent {
-  let curveAt: ((theta: number[]) => Float64Array) | undefined;
-  return (candidates) =>
-    candidates.find((candidate) => {
-      if (clamp(candidate, problem.shape.bounds).some((value, j) => value !== candidate[j])) return false;
-      curveAt ??= meansAt(thinned(problem, 200));
-      const original = curveAt(theta).slice();
-      const tolerance = 1e-9 * (max(original, Math.abs) ?? 0);
-      return curveAt(candidate).every((value, row) => Math.abs(value - original[row]) <= tolerance);
-    });
+  const { shape } = problem;
+  const few = { ...thinned(problem, 200), exposure: undefined, noise: 'scatter' as const };
+  const curveAt = meansAt(few);
+  const y = curveAt(theta).slice();
+  const tolerance = 1e-9 * (max(y, Math.abs) ?? 0);
+  const { settle } = separableOf(shape, { ...few.table, y, weights: y.map(() => 1), cycles: [] });
+  const isSame = (candidate: number[]): boolean =>
+    clamp(candidate, shape.bounds).every((value, j) => value === candidate[j]) &&
+    curveAt(candidate).every((value, row) => Math.abs(value - y[row]) <= tolerance);
+  return (candidates) => candidates.flatMap((candidate) => [candidate, settle(candidate).theta]).find(isSame);
 }
 
 function withSigns(problem: Problem, from: number[], wanted: (number | undefined)[], equivalent: Equivalent): number[] {
@@ -40,17 +45,18 @@ function withSigns(problem: Problem, from: number[], wanted: (number | undefined
   const periods = periodsOf(problem, from);
   const all = range(from.length);
   let theta = from;
-  const isWrong = (j: number): boolean => theta[j] * (wanted[j] || 1) < 0;
+  const isWrong = (j: number, point: number[] = theta): boolean => point[j] * (wanted[j] || 1) < 0;
+  const wrongAmplitudes = (point: number[]): number => all.filter((j) => linear[j] && isWrong(j, point)).length;
 
   for (const j of all.filter((k) => !linear[k] && !periods.has(k))) {
     if (!isWrong(j)) continue;
-    const others = all.filter((k) => k !== j && (linear[k] || periods.has(k) || isWrong(k)));
-    const companions = [[], ...others.map((k) => [k]), ...pairsOf(others)];
+    const others = all.filter((k) => k !== j && !linear[k] && (periods.has(k) || isWrong(k)));
+    const companions = [[], ...others.map((k) => [k])];
     theta = equivalent(companions.map((more) => flipped(theta, [j, ...more]))) ?? theta;
   }
   for (const [j, period] of periods) {
-    const turned = theta.with(j, theta[j] + period / 2);
-    theta = equivalent(all.filter((k) => linear[k] && isWrong(k)).map((k) => flipped(turned, [k]))) ?? theta;
+    const turned = wrongAmplitudes(theta) > 0 && equivalent([theta.with(j, theta[j] + period / 2)]);
+    if (turned && wrongAmplitudes(turned) < wrongAmplitudes(theta)) theta = turned;
     const turns = Math.round((theta[j] - (wanted[j] ?? 0)) / period);
     if (turns !== 0) theta = equivalent([theta.with(j, theta[j] - turns * period)]) ?? theta;
   }
@@ -60,10 +66,8 @@ function withSigns(problem: Problem, from: number[], wanted: (number | undefined
 /** The parameters that only shift the angle of a wave, each with the change that makes one full turn. */
 function periodsOf({ shape, curve }: Problem, theta: number[]): Map<number, number> {
   const { parameters } = shape;
-  const anglesIn = (node: Expression): Expression[] =>
-    isWave(node, parameters) ? childrenOf(node) : childrenOf(node).flatMap(anglesIn);
   const periods = new Map<number, number>();
-  for (const angle of anglesIn(shape.expression)) {
+  for (const angle of anglesOf(shape)) {
     parameters.forEach((name, j) => {
       const slope = derivative(angle, name);
       if (!mentions(angle, [name]) || mentions(slope, [name, ...curve.data])) return;
@@ -73,7 +77,7 @@ function periodsOf({ shape, curve }: Problem, theta: number[]): Map<number, numb
   return periods;
 }
 
-/** Exchanges groups of parameters until their order is the start's; the more a parameter matters, the more it counts. */
+/** Exchanges groups of parameters until their order is the start's. Each counts by its effect on the curve. */
 function inOrder(
   shape: Shape,
   from: number[],
@@ -82,7 +86,6 @@ function inOrder(
   equivalent: Equivalent,
 ): number[] {
   const { linear } = shape;
-  const amplitudes = range(from.length).filter((j) => linear[j]);
   const singles = range(from.length).flatMap((j) => (linear[j] ? [] : [[j]]));
   const exchanges = [...pairsOf(featuresOf(shape)), ...pairsOf(singles)].filter(([a, b]) => a.length === b.length);
   let theta = from;
@@ -94,9 +97,7 @@ function inOrder(
     });
     if ((agreement || theta[matched[0][1]] - theta[matched[0][0]]) >= 0) continue;
     const swapped = theta.map((_, j) => theta[b[a.indexOf(j)] ?? a[b.indexOf(j)] ?? j]);
-    // Terms that are subtracted from each other change sign as they change places.
-    const flips = [[], [...a, ...b].filter((j) => linear[j]), ...amplitudes.map((j) => [j])];
-    theta = equivalent(flips.map((indices) => flipped(swapped, indices))) ?? theta;
+    theta = equivalent([swapped]) ?? theta;
   }
   return theta;
 }

@@ -2,7 +2,7 @@ import { tabulate } from '../../formula/compile';
 import { momentsOf } from '../../numeric/moments';
 import { seriesOf, type Series, type Summary } from '../../numeric/summary';
 import type { Plot, View } from '../../result/plot';
-import { devianceResiduals, fitPlot, observedCounts, residualPlot } from '../counts/plots';
+import { devianceResiduals, fitPlot, MOST_ERROR_BARS, observedCounts, residualPlot } from '../counts/plots';
 import type { FittedCurve, Observations } from '../counts/plots';
 import type { FittedGroup } from '../model';
 import { axisOf, spaced } from '../plots/curve';
@@ -70,8 +70,6 @@ function observations({ summary, noise, y, sigma, exposure }: Problem): Observat
     ...(sigma && rows.length <= MOST_ERROR_BARS && { low: heights(-1), high: heights(1) }),
   };
 }
-
-const MOST_ERROR_BARS = 300;
 
 function residualsOf({ noise, y, sigma }: Problem, means: Float64Array): [title: string, residuals: Float64Array] {
   if (noise === 'poisson') return ['Deviance residual', devianceResiduals(y, means)];

@@ -26,7 +26,13 @@ export const PRESETS: Preset[] = [
     id: 'gaussian-peak',
     label: 'Gaussian peak on a background',
     formula: 'A*exp(-(x - mu)^2/(2*sigma^2)) + B',
-    derived: () => ({ fwhm: 'sqrt(8*ln(2))*abs(sigma)', area: 'sqrt(2*pi)*A*abs(sigma)' }),
+    derived: widthAndArea,
+  },
+  {
+    id: 'gaussian-peak-slope',
+    label: 'Gaussian peak on a sloping background',
+    formula: 'A*exp(-(x - mu)^2/(2*sigma^2)) + B + C*(x - mu)',
+    derived: widthAndArea,
   },
   {
     id: 'lorentzian-peak',
@@ -56,4 +62,8 @@ function polynomial(degree: number): string {
 
 function halfLife(valueOf: (name: string) => number): Record<string, string> {
   return valueOf('tau') > 0 ? { halfLife: 'ln(2)*tau' } : { doublingTime: '-ln(2)*tau' };
+}
+
+function widthAndArea(): Record<string, string> {
+  return { fwhm: 'sqrt(8*ln(2))*abs(sigma)', area: 'sqrt(2*pi)*A*abs(sigma)' };
 }

@@ -1,22 +1,13 @@
 // Smaller problems with nearly the same minimum. They keep the `summary` and `abscissa` of the whole.
-import { contains, mentions, type Expression } from '../../formula/expression';
 import type { Series } from '../../numeric/summary';
 import { pick, thinnedRows } from '../plots/thin';
 import type { Problem } from './problem';
+import { hasWave } from './waves';
 
 /** About this many rows. Bins keep a narrow or faint feature that picking rows would lose, but erase a fast wave. */
 export function smaller(problem: Problem, rows: number): Problem {
   if (problem.table.rows <= rows) return problem;
-  return (hasWave(problem) ? undefined : binned(problem, rows)) ?? thinned(problem, rows);
-}
-
-export function hasWave({ shape }: Problem): boolean {
-  return contains(shape.expression, (node) => isWave(node, shape.parameters));
-}
-
-/** A sine or cosine with a parameter in its angle. */
-export function isWave(node: Expression, parameters: string[]): boolean {
-  return node.kind === 'call' && (node.name === 'sin' || node.name === 'cos') && mentions(node, parameters);
+  return (hasWave(problem.shape) ? undefined : binned(problem, rows)) ?? thinned(problem, rows);
 }
 
 export function thinned(problem: Problem, most: number): Problem {

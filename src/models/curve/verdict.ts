@@ -3,9 +3,9 @@ import type { Solved } from './intervals';
 import { brief, listed } from './wording';
 
 /** One note that says whether the fit can be trusted, and what was withheld if not. */
-export function verdictOf(solved: Solved, estimates: Estimate[], fitsPoorly: boolean): Note {
+export function verdictOf(solved: Solved, estimates: Estimate[], poorFit?: Note): Note {
   const doubts = solved.optimum.converged ? doubtsOf(solved, estimates) : [NOT_CONVERGED];
-  if (fitsPoorly) doubts.push('The data strays from the fitted curve by more than chance explains.');
+  if (poorFit) doubts.push(poorFit.message);
   if (doubts.length > 0) return { code: 'verdict', message: doubts.join(' '), warning: true };
   const message =
     estimates.length > 0

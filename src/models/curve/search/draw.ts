@@ -7,7 +7,7 @@ import {
   type Expression,
   type Part,
 } from '../../../formula/expression';
-import { isWave } from '../smaller';
+import { isWave } from '../waves';
 import type { Chance } from './chance';
 import type { Sample } from './sample';
 

@@ -2,10 +2,12 @@ import { median } from 'd3-array';
 import { randomLcg } from 'd3-random';
 import { namesIn, termsOf } from '../../../formula/expression';
 import { clamp } from '../../../numeric/bounded-step';
-import { roundingOf, type Minimum } from '../../../numeric/least-squares';
+import type { Minimum } from '../../../numeric/least-squares';
 import type { Shape } from '../problem';
+import { hasWave } from '../waves';
 import { chanceOf, type Chance } from './chance';
 import { Draw } from './draw';
+import { isExact, withFind } from './finds';
 import type { Sample } from './sample';
 import { separableOf, type Candidate } from './separable';
 
@@ -18,8 +20,8 @@ const STEPS_OF_THE_BEST = 60;
 /**
  * The best few minima of the sample, best first; the same every time. Each round draws values for the parameters
  * that are not linear and descends from the most promising draws. Every other round keeps most of the best fit so
- * far and draws the rest again where that fit is poor. Parameters in `given` are held at their
- * values until the end, so that a start at one peak of several is not drawn away to a higher one.
+ * far and draws the rest again where that fit is poor. Parameters in `given` are held until the end, so that a
+ * start at one peak of several is not drawn away to a higher one.
  */
 export function search(shape: Shape, sample: Sample, given: Map<string, number>): number[][] {
   const separable = separableOf(shape, sample);
@@ -35,7 +37,7 @@ export function search(shape: Shape, sample: Sample, given: Map<string, number>)
   const released = ({ theta }: Candidate): number[] => separable.descend(theta, STEPS_OF_THE_BEST).theta;
   if (open.length === 0) return [released(draw(given, afresh))];
 
-  const found: Minimum[] = [];
+  let found: Minimum[] = [];
   let residuals: Float64Array = deviations;
   let guided = afresh;
   for (let round = 0, idle = 0; idle < patience(open.length, residuals) && round < 30 + 10 * open.length; round++) {
@@ -47,11 +49,12 @@ export function search(shape: Shape, sample: Sample, given: Map<string, number>)
       const held = shape.bounds.map((bounds, j) => (isHeld[j] ? ([theta[j], theta[j]] as const) : bounds));
       const minimum = separable.descend(theta, STEPS, held);
       const leads = minimum.value < (found.at(0)?.value ?? Infinity);
-      record(found, leads && !minimum.converged ? separable.descend(minimum.theta, STEPS_OF_THE_BEST, held) : minimum);
+      const reached = leads && !minimum.converged ? separable.descend(minimum.theta, STEPS_OF_THE_BEST, held) : minimum;
+      found = withFind(found, reached, shape, sample);
     }
     idle = found.length > 0 && found[0].value < 0.999 * (best?.value ?? Infinity) ? 0 : idle + 1;
     if (found.length === 0 || found[0] === best) continue;
-    if (found[0].value <= (100 * roundingOf(found[0])) ** 2) break;
+    if (isExact(found[0]) && !hasWave(shape)) break;
     residuals = separable.residuals(found[0].theta);
     guided = chanceOf(uniform, sample, residuals);
   }
@@ -95,13 +98,6 @@ function promising(candidates: Candidate[], uniform: () => number): Candidate[] 
   const ranked = candidates.filter(({ value }) => value < Infinity).sort((a, b) => a.value - b.value);
   const best = ranked.splice(0, DESCENTS - 1);
   return [...best, ...ranked.splice(Math.floor((uniform() * ranked.length) / 2), 1)];
-}
-
-/** Keeps the list in order. Of two minima that are equally good, such as a wave and its alias, the first stays. */
-function record(found: Minimum[], minimum: Minimum): void {
-  if (minimum.value === Infinity || found.some(({ value }) => Math.abs(value - minimum.value) <= 1e-6 * value)) return;
-  found.push(minimum);
-  found.sort((a, b) => a.value - b.value);
 }
 
 /** How many rounds without a gain end the search: more while the residuals show a pattern, and for few rows. */

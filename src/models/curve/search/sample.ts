@@ -3,7 +3,8 @@ import type { Table } from '../../../formula/compile';
 import { strongestCycles } from '../../../numeric/periodogram';
 import { perExposure } from '../loss';
 import type { Problem } from '../problem';
-import { hasWave, smaller, thinned, withRows } from '../smaller';
+import { smaller, thinned, withRows } from '../smaller';
+import { hasWave } from '../waves';
 
 /** A small weighted least-squares problem with about the same minimum as the real one, in order of x. */
 export interface Sample extends Table {
@@ -26,7 +27,7 @@ export function sampleOf(whole: Problem, varianceOf: (count: number, mean: numbe
     ...problem.table,
     y,
     weights,
-    cycles: whole.table.rows > MOST_ROWS && hasWave(whole) ? cyclesOf(whole) : [],
+    cycles: whole.table.rows > MOST_ROWS && hasWave(whole.shape) ? cyclesOf(whole) : [],
   };
 }
 

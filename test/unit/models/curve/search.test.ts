@@ -37,6 +37,13 @@ test.each([
   expect(valuesOf(await fitCurve(sampled(f), { formula }))).toEqual(nearAll(truth, 6));
 });
 
+test('a wave on evenly spaced points is not taken for a faster alias', async () => {
+  for (const omega of range(0.5, 15, 0.5)) {
+    const data = sampled((x) => exp(-x / 2) * sin(omega * x - 0.6), 50, 0.01);
+    expect(valuesOf(await fitCurve(data, { preset: 'damped-sine' })).omega).toBeCloseTo(omega, 0);
+  }
+});
+
 test('the same data gives the same fit', async () => {
   const fit = () => fitCurve({ ...DECAY }, { preset: 'exponential-background', likelihood: 'poisson' });
   expect(await fit()).toEqual(await fit());

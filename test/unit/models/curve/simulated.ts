@@ -48,6 +48,10 @@ export const TRUTHS: Record<string, (dice: Dice) => Truth> = {
       { A: sign() * Y, mu: between(0.15, 0.85) * X, sigma: scaled(0.025, 0.15) * X, B: scaled(0.03, 3) * Y },
       (x, { A, mu, sigma, B }) => A * Math.exp(-0.5 * ((x - mu) / sigma) ** 2) + B,
     ),
+  'gaussian-peak-slope': (dice) => {
+    const { values, f } = TRUTHS['gaussian-peak'](dice);
+    return truth({ ...values, C: (dice.between(-1, 1) * values.B) / dice.X }, (x, { mu, C }) => f(x) + C * (x - mu));
+  },
   'lorentzian-peak': ({ X, Y, between, scaled, sign }) =>
     truth(
       { A: sign() * Y, mu: between(0.15, 0.85) * X, gamma: scaled(0.025, 0.15) * X, B: scaled(0.03, 3) * Y },

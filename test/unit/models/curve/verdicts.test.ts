@@ -48,7 +48,7 @@ test('two points give a line without errors', async () => {
 
 test('a curve that misses the error bars is a poor fit', async () => {
   const fit = await fitOf('curve', { arrays: { ...DECAY, sigma: DECAY.y.map(Math.sqrt) } }, { preset: 'line' });
-  expect(fit.notes.slice(0, 2)).toMatchObject([doubt(/strays/), { code: 'poor-fit' }]);
+  expect(fit.notes.filter(({ warning }) => warning)).toEqual([doubt(/fit is poor/)]);
 });
 
 test('a decay against timestamps is offered a nearer origin, which fits', async () => {
