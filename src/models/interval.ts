@@ -6,3 +6,8 @@ export function centralInterval(law: Law, level: number, method: string): Requir
   const [low, high] = centralRange(law, level);
   return { low, high, level, method };
 }
+
+/** A level as a label: "95%". */
+export function percent(level: number): string {
+  return `${Number((100 * level).toPrecision(6))}%`;
+}

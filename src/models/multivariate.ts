@@ -3,6 +3,7 @@ import type { Summary } from '../numeric/summary';
 import type { Plot, Step, View } from '../result/plot';
 import { refuse, type Fit, type Note, type Refusal } from '../result/result';
 import { meanEstimate } from './gaussian/fit';
+import { percent } from './interval';
 import type { FittedGroup, Model, Options } from './model';
 import { axisOf, spaced } from './plots/curve';
 import { pick, sampleCaption, thinnedRows } from './plots/thin';
@@ -88,7 +89,7 @@ function pairPlot({ summary, options, fit }: FittedGroup, i: number, j: number):
       },
       {
         type: 'line',
-        label: `${Number((100 * options.level).toPrecision(6))}% ellipse`,
+        label: `${percent(options.level)} ellipse`,
         x: around(x, 0),
         y: around(y, phase),
       },

@@ -1,5 +1,5 @@
 /** Stopping a run costs a worker, so one that is about to finish is left to. */
-const PATIENCE_MS = 120;
+const PATIENCE_MS = 250;
 
 /** Runs one job at a time. Of the requests that arrive meanwhile, only the newest runs, and it runs next. */
 export class Newest {

@@ -13,8 +13,11 @@ export function watch(source: Resource, onChange: (edits: Edit[]) => void): vsco
       })),
     );
   });
+  // A document can open with unsaved edits, as after a reload, or in an encoding that the file was not read in.
+  const opening = vscode.workspace.onDidOpenTextDocument(({ uri }) => uri.toString() === source.uri && onChange([]));
+  const inEditor = vscode.Disposable.from(typing, opening);
   const uri = vscode.Uri.parse(source.uri);
-  if (vscode.workspace.fs.isWritableFileSystem(uri.scheme) === undefined) return typing;
+  if (vscode.workspace.fs.isWritableFileSystem(uri.scheme) === undefined) return inEditor;
 
   const disk = vscode.workspace.createFileSystemWatcher(
     new vscode.RelativePattern(vscode.Uri.joinPath(uri, '..'), '*'),
@@ -23,7 +26,7 @@ export function watch(source: Resource, onChange: (edits: Edit[]) => void): vsco
     if (changed.toString() === source.uri && !documentOf(source)) onChange([]);
   };
   return vscode.Disposable.from(
-    typing,
+    inEditor,
     disk,
     disk.onDidChange(onDisk),
     disk.onDidCreate(onDisk),

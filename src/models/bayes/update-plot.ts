@@ -1,7 +1,8 @@
 import { centralRange, type Law } from '../../numeric/laws';
 import type { Range } from '../../result/declaration';
 import type { Mark, Plot } from '../../result/plot';
-import { spaced, traced } from '../plots/curve';
+import { percent } from '../interval';
+import { areaUnder, spaced, traced } from '../plots/curve';
 
 /** What Bayes' rule does to one parameter. */
 export interface Update {
@@ -40,11 +41,10 @@ export function updatePlot(update: Update, level: number, title: string = 'Prior
     return (x: number): number => to * Math.exp(logHeight(x) - reference);
   };
   const priorHeight = 'density' in prior ? prior.density : scaled(prior, posterior.quantile(0.5), height / 8);
-  const shaded = traced(posterior.density, spaced(centralRange(posterior, level), 81));
   const priorGraph = traced(priorHeight, positions);
   const priorTop = 'density' in prior ? Math.min(Math.max(...priorGraph.y), 2 * height) : 0;
   const marks: Mark[] = [
-    { type: 'band', x: shaded.x, low: shaded.x.map(() => 0), high: shaded.y },
+    areaUnder(posterior.density, centralRange(posterior, level)),
     { type: 'line', label: 'density' in prior ? 'Prior' : 'Prior (improper, scaled)', tone: 1, ...priorGraph },
     {
       type: 'line',
@@ -57,7 +57,7 @@ export function updatePlot(update: Update, level: number, title: string = 'Prior
   return {
     id: `update ${parameter}`,
     title,
-    caption: `The shaded area is the ${Number((100 * level).toPrecision(6))}% credible interval.`,
+    caption: `The shaded area is the ${percent(level)} credible interval.`,
     size: 'full',
     x: { title: parameter, domain },
     y: { title: 'Density', domain: [0, 1.1 * Math.max(height, priorTop)] },

@@ -1,10 +1,11 @@
 import { centralRange, inverseGammaLaw, normalLaw, studentLaw, type Law } from '../../numeric/laws';
 import { seriesOf } from '../../numeric/summary';
 import type { Range } from '../../result/declaration';
-import type { Line, Plot, View } from '../../result/plot';
+import type { Mark, Plot, View } from '../../result/plot';
+import { percent } from '../interval';
 import type { FittedGroup } from '../model';
 import { contourPlot } from '../plots/contours';
-import { axisOf, spaced, traced } from '../plots/curve';
+import { areaUnder, axisOf, spaced, traced } from '../plots/curve';
 import { estimatesPlot, MOST_GROUPS_OVERLAID } from '../plots/groups';
 import { histogramPlot } from '../plots/histogram';
 import { qqPlot } from '../plots/qq';
@@ -39,11 +40,17 @@ export function gaussianGroupPlots(groups: Group[]): Plot[] {
   const x = seriesOf(groups[0].summary, 'x');
   const spread = groups.filter((group) => fittedLaw(group).v > 0);
   const drawn = spread.slice(0, MOST_GROUPS_OVERLAID);
-  const marks = drawn.map((group, tone): Line => {
-    const { law } = fittedLaw(group);
-    return { type: 'line', label: group.fit.group, tone, ...traced(law.density, spaced(centralRange(law, 0.9995))) };
+  const marks = drawn.flatMap((group, tone): Mark[] => {
+    const { law, m } = fittedLaw(group);
+    const { low = m, high = m } = group.fit.estimates.mean?.interval ?? {};
+    return [
+      { ...areaUnder(law.density, [low, high]), tone },
+      { type: 'line', label: group.fit.group, tone, ...traced(law.density, spaced(centralRange(law, 0.9995))) },
+      { type: 'points', tone, x: [m], y: [law.density(m)] },
+    ];
   });
-  const caption = drawn.length < spread.length ? `Shows the first ${drawn.length} groups.` : undefined;
+  const cut = drawn.length < spread.length ? ` Shows the first ${drawn.length} groups.` : '';
+  const caption = `A dot marks each mean, and the shading its ${percent(groups[0].options.level)} interval.${cut}`;
   const title = 'Fitted densities by group';
   const densities: Plot = {
     id: 'densities',

@@ -1,5 +1,5 @@
 import type { Range } from '../../result/declaration';
-import type { Axis } from '../../result/plot';
+import type { Axis, Band } from '../../result/plot';
 
 /** `count` positions from end to end, evenly spaced on a linear or a logarithmic axis. */
 export function spaced([low, high]: Range, count: number = 161, log: boolean = false): number[] {
@@ -14,6 +14,11 @@ export function spaced([low, high]: Range, count: number = 161, log: boolean = f
 export function traced(f: (x: number) => number, positions: number[]): { x: number[]; y: number[] } {
   const points = positions.map((x) => [x, f(x)]).filter(([, y]) => Number.isFinite(y));
   return { x: points.map(([x]) => x), y: points.map(([, y]) => y) };
+}
+
+export function areaUnder(density: (x: number) => number, range: Range): Band {
+  const { x, y } = traced(density, spaced(range, 81));
+  return { type: 'band', x, low: x.map(() => 0), high: y };
 }
 
 /** An axis titled with a column's name and its unit, unless the name already holds it. */

@@ -1,4 +1,5 @@
 import type { Plot } from '../../result/plot';
+import { percent } from '../interval';
 import type { FittedGroup } from '../model';
 
 /** More curves than this cannot be told apart. */
@@ -9,10 +10,9 @@ const MOST_GROUPS_LISTED = 60;
 export function estimatesPlot(groups: FittedGroup[], name: string): Plot {
   const drawn = groups.slice(0, MOST_GROUPS_LISTED);
   const estimates = drawn.map(({ fit }) => fit.estimates[name]);
-  const percent = Number((100 * groups[0].options.level).toPrecision(6));
   return {
     id: 'groups',
-    title: `Each group's ${name}, ${percent}% interval`,
+    title: `Each group's ${name}, ${percent(groups[0].options.level)} interval`,
     caption: drawn.length < groups.length ? `Shows the first ${drawn.length} of ${groups.length} groups.` : undefined,
     size: 'full',
     x: { title: 'Group', categories: drawn.map(({ fit }) => fit.group ?? '') },
