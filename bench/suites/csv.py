@@ -9,9 +9,12 @@ def with_polars(file, by):
 
     x = pl.col("x")
     wanted = [x.count().alias("n"), x.mean().alias("mean"), x.var().alias("variance")]
-    table = pl.scan_csv(file)
-    query = table.group_by(by).agg(wanted).sort(by).drop(by) if by else table.select(wanted)
-    return [value for row in query.collect(engine="streaming").rows() for value in row]
+    # Streaming is its faster way with groups, and reading at once without.
+    if by:
+        result = pl.scan_csv(file).group_by(by).agg(wanted).sort(by).drop(by).collect(engine="streaming")
+    else:
+        result = pl.read_csv(file, columns=["x"]).select(wanted)
+    return [value for row in result.rows() for value in row]
 
 
 def with_duckdb(file, by):

@@ -52,7 +52,7 @@ export function fieldsOf(line: string, anchors: ReadonlySet<string>): Field[] {
   const named = new Map<string, number>();
   for (const field of fields) {
     if (field.place === undefined) continue;
-    field.place = `${shape}@${field.place}`;
+    field.place = `${shape.slice(0, 60)} ${shape.length} ${field.place}`;
     field.key = field.after !== undefined && anchors.has(field.after) ? field.after : field.place;
     const count = (named.get(field.key) ?? 0) + 1;
     named.set(field.key, count);

@@ -41,7 +41,7 @@ function dialectsFor(head: Head, given: string | undefined): Dialect[] {
   const aligned: Dialect[] = [
     ...(SPACED_UNIT.test(text) ? [{ separator: ' ', joinsUnits: true }] : []),
     { separator: ' ' },
-    ...(/\p{L} \p{L}.* {2}\S/u.test(text) ? [{ separator: ' ', joinsWords: true }] : []),
+    ...(/\p{L} \p{L}.{0,200} {2}\S/u.test(text) ? [{ separator: ' ', joinsWords: true }] : []),
   ];
   if (given !== undefined) return given === ' ' ? aligned : [delimited(given)];
   const occurring = SEPARATORS.filter((separator) => text.includes(separator) || (separator === '|' && framed));

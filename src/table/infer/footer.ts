@@ -35,6 +35,7 @@ function isFooter(line: string, rules: TableRules, hasCaptions: boolean, afterBl
   const words = line.match(/\p{L}{2,}/gu)?.length ?? 0;
   if (rules.separator === ' ') return cells.length > rules.width && words >= 3 && (values === 0 || afterBlank);
   const isAlone = filledWidth(cells) === 1 && kinds[0] !== 'number';
-  if (rules.width === 1) return isAlone && words >= (afterBlank ? 1 : 3) && kinds[0] !== 'missing';
+  if (rules.width === 1)
+    return isAlone && (afterBlank ? words > 0 && kinds[0] !== 'missing' : words >= 3 && kinds[0] !== 'word');
   return isAlone && (afterBlank || (words >= 2 && cells.length === 1) || words >= 3);
 }

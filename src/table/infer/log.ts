@@ -8,6 +8,8 @@ import { describeColumns } from './columns';
 import type { Head } from './rows';
 
 const MOST_FIELDS = 200;
+/** How much of each line is looked at. */
+const LINE_LENGTH = 10_000;
 const LINES_FOR_KEYS = 60;
 
 /** Whether keys come again and again with a number, as in `latency=4.5ms`. */
@@ -40,7 +42,9 @@ export function logLayout({ lines }: Head): Layout | undefined {
 
 function fieldsIn(lines: Head['lines'], anchors: string[] = []): (Field & Sighting)[] {
   const anchorSet = new Set(anchors);
-  return lines.flatMap(({ text }, i) => fieldsOf(clean(text), anchorSet).map((field) => ({ ...field, line: i + 1 })));
+  return lines.flatMap(({ text }, i) =>
+    fieldsOf(clean(text.slice(0, LINE_LENGTH)), anchorSet).map((field) => ({ ...field, line: i + 1 })),
+  );
 }
 
 /** A word names the number after it, unless the word in that place keeps changing, as a label does. */
