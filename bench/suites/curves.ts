@@ -59,7 +59,7 @@ export async function run(): Promise<void> {
       'iminuit with numba': () => peers.call('with_iminuit', start, false),
       'the same with minos': () => peers.call('with_iminuit', start, true),
     };
-    races[title] = await race(contenders, { tolerance: 0.01, warmUps: 2 });
+    races[title] = await race(contenders, { tolerance: 0.01, warmUps: 4 });
   }
   peers.close();
   printRaces('Curves through 100,000 points, from the same start', races);

@@ -106,8 +106,10 @@ export class Draw {
     const kind = this.chance.uniform();
     const [first, last] = [cancelling(0), cancelling(this.sample.rows - 1)];
     const beyond = (from: number, away: number): number => from + (from - away) * this.chance.factor();
-    let value = cancelling(this.anchor);
-    if (kind > 0.85 || value === 0) value = -cancelling(this.other) * this.chance.factor();
+    const [near, far] = [cancelling(this.anchor), cancelling(this.other)];
+    // Just beside the row, where a formula such as sin(u)/u is still defined.
+    let value = near + 1e-6 * (far - near);
+    if (kind > 0.85 || Math.abs(near) <= 1e-5 * Math.abs(far)) value = -far * this.chance.factor();
     else if (kind > 0.7) value = kind > 0.75 ? beyond(first, last) : beyond(last, first);
     if (node.kind === 'name') this.values.set(node.name, value);
     else this.fill(node, { size: Math.abs(value), measure: 'value' });

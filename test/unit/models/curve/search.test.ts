@@ -32,6 +32,11 @@ test.each([
   ['A/sqrt((w^2 - x^2)^2 + (g*x)^2)', { A: 9, w: 6, g: 0.5 }, (x) => 9 / sqrt((36 - x * x) ** 2 + (x / 2) ** 2)],
   ['l + (h - l)/(1 + (x/K)^n)', { l: 1, h: 8, K: 2, n: 3 }, (x) => 1 + 7 / (1 + (x / 2) ** 3)],
   ['(a + b*x)/(1 + c*x + d*x^2)', { a: 2, b: 3, c: -0.4, d: 0.1 }, (x) => (2 + 3 * x) / (1 - 0.4 * x + 0.1 * x * x)],
+  [
+    'I*(sin(k*(x - c))/(k*(x - c)))^2',
+    { I: 7, k: 3, c: 4.32 },
+    (x) => 7 * (sin(3 * (x - 4.32)) / (3 * (x - 4.32))) ** 2,
+  ],
   ['a*b^x', { a: 4e8, b: 0.7 }, (x) => 4e8 * 0.7 ** x],
 ])('%s is found with no start, in its plainest labelling', async (formula, truth, f) => {
   expect(valuesOf(await fitCurve(sampled(f), { formula }))).toEqual(nearAll(truth, 6));
