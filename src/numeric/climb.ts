@@ -8,6 +8,7 @@ export interface Summit {
   isReached: boolean;
 }
 
+/** For the differences, in axes. */
 const STEP = 1e-4;
 const MOST_ROUNDS = 100;
 const ROUNDS_TO_SETTLE = 20;

@@ -47,7 +47,8 @@ export function likelihoodPlots(family: Family, series: Series, view: View): Plo
   });
   const held = names.find((_, index) => !pair.includes(index));
   if (held === undefined) return [plot];
-  return [{ ...plot, caption: `With the ${labelOf(held).toLowerCase()} at the best value.`, controls: ['pair'] }];
+  const caption = `With the ${labelOf(held).toLowerCase()} at the best value.`;
+  return [{ ...plot, caption, controls: peak.isAtBound ? [] : ['pair'] }];
 }
 
 /** A parameter that may be infinite is drawn as its reciprocal, which puts the limit on the axis. */

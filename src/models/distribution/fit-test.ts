@@ -1,7 +1,7 @@
 import { cumsum, max, sum } from 'd3-array';
+import { climb } from '../../numeric/climb';
 import { upperTail, type Cumulants } from '../../numeric/cumulants';
 import { moved, scaled, type Vector } from '../../numeric/curvature';
-import { climb } from '../../numeric/climb';
 import { timesLog } from '../../numeric/laws';
 import { cellsOf, type Cells } from './cells';
 import type { Likelihood, Peak } from './likelihood';

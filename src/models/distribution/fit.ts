@@ -1,10 +1,12 @@
+import { sum } from 'd3-array';
+import { scaled } from '../../numeric/curvature';
 import type { Summary } from '../../numeric/summary';
 import type { Estimate, Fit, Note } from '../../result/result';
 import type { Options } from '../model';
 import type { Family } from './family';
 import { fitTest } from './fit-test';
 import { parameterEstimate } from './intervals';
-import { likelihoodOf, peakOf } from './likelihood';
+import { likelihoodOf, peakOf, type Peak } from './likelihood';
 import { notesOnEstimates } from './notes';
 import { outlierTest } from './outlier';
 import type { Sample } from './sample';
@@ -33,13 +35,12 @@ export function fitFamily(family: Family, summary: Summary, sample: Sample, opti
     return { family, reason: { code: 'no-maximum', message: 'no maximum of the likelihood was found' } };
   }
 
-  const { level } = options;
+  const { level, above, percentile: percent } = options;
   const estimates: Record<string, Estimate> = Object.fromEntries(
     family.parameters.map(({ name }, index) => [name, parameterEstimate(likelihood, peak, index, level)]),
   );
-  if (options.above !== undefined)
-    estimates.probabilityAbove = probabilityAbove(likelihood, peak, options.above, level);
-  if (options.percentile !== undefined) estimates.percentile = percentile(likelihood, peak, options.percentile, level);
+  if (above !== undefined) estimates.probabilityAbove = probabilityAbove(likelihood, peak, above, level);
+  if (percent !== undefined) estimates.percentile = percentile(likelihood, peak, percent, level);
 
   const { n } = sample;
   const k = family.parameters.length;
@@ -52,10 +53,22 @@ export function fitFamily(family: Family, summary: Summary, sample: Sample, opti
     aic: 2 * k - 2 * logLikelihood,
     bic: k * Math.log(n) - 2 * logLikelihood,
   };
-  const fit = { family: family.id, n, estimates, statistics, notes: [] };
+  const fit = { family: family.id, n, estimates, statistics, ...correlationsOf(family, peak), notes: [] };
   return { ...fit, notes: [...outlier.notes, ...notesOnEstimates(family, peak, fit)] };
 }
 
 export function isUnfit(outcome: Fit | Unfit): outcome is Unfit {
   return 'reason' in outcome;
+}
+
+/** The correlations of the parameters that have errors. One that may be infinite falls as its coordinate rises. */
+function correlationsOf({ parameters }: Family, { errorAxes }: Peak): Pick<Fit, 'matrices' | 'matrixNames'> {
+  if (errorAxes.length < 2) return {};
+  const free = parameters.slice(0, errorAxes.length);
+  const units = free.map(({ kind }, index) => {
+    const changes = errorAxes.map((axis) => axis[index]);
+    return scaled(changes, (kind === 'limit' ? -1 : 1) / Math.hypot(...changes));
+  });
+  const correlation = units.map((a) => units.map((b) => (a === b ? 1 : sum(a, (value, j) => value * b[j]))));
+  return { matrices: { correlation }, matrixNames: free.map(({ name }) => name) };
 }

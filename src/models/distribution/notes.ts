@@ -38,7 +38,7 @@ export function notesOnEstimates(family: Family, peak: Peak, { estimates, statis
   if (statistics.pValue === undefined) {
     notes.push({
       code: 'no-fit-test',
-      message: 'There are too few different values to test the fit, so it has no p-value.',
+      message: 'There are too few values, or too few different ones, to test the fit, so it has no p-value.',
     });
   }
   return notes;

@@ -18,21 +18,26 @@ type Group = FittedGroup<DistributionOptions>;
 
 /** The most steps of a drawn CDF. */
 const MOST_STEPS = 400;
+const MOST_UNIT_BARS = 60;
 
 export function distributionPlots(group: Group, view: View): Plot[] {
   const { summary, fit, ranking } = group;
   const family = familyOf(fit.family);
+  const x = seriesOf(summary, 'x');
   const [best] = ranking;
   const overlays = [overlayOf(fit, ranking.length > 1 && best.family === fit.family)];
   if (best.family !== fit.family) overlays.push(overlayOf(best, true));
   const { quantile } = memberOf(fit);
   const drawnQuantile =
     family.support === 'counts' ? (p: number): number => Math.max(Math.ceil(quantile(p)), 0) : quantile;
+  // Wider bars would sit half a count to the right of the probabilities.
+  const hasUnitBars = family.support === 'counts' && x.max - x.min < MOST_UNIT_BARS;
+  const bins = view.bins ?? (hasUnitBars ? MOST_UNIT_BARS : undefined);
   return [
-    histogramPlot(summary, view, 'Histogram and fitted distribution', overlays),
+    histogramPlot(summary, { ...view, bins }, 'Histogram and fitted distribution', overlays),
     cdfPlot(group, view),
     qqPlot(summary, drawnQuantile, labelOf(family.id)),
-    ...likelihoodPlots(family, seriesOf(summary, 'x'), view),
+    ...likelihoodPlots(family, x, view),
   ];
 }
 

@@ -19,6 +19,7 @@ export const QUANTITIES: Record<string, Quantity> = {
   percentile: { label: 'Percentile', unitPower: 1 },
   pValue: { label: 'Fit test p-value', format: 'probability', headline: true },
   largestGap: { label: 'Largest gap between the CDFs' },
+  correlation: { label: 'Correlation' },
   logLikelihood: { label: 'Log-likelihood' },
   aic: { label: 'AIC' },
   bic: { label: 'BIC' },

@@ -30,11 +30,8 @@ export function obstacleTo(family: Family, summary: Summary, sample: Sample): No
     const found = sample.n === 1 ? 'there is only one value' : `all values are equal to ${max}`;
     return { code: 'constant', message: `${found}, so the likelihood has no maximum` };
   }
-  if (
-    hasSpread &&
-    family.support !== 'real' &&
-    sample.sd < 1e-6 * Math.min(mean, family.support === 'unit' ? 1 - mean : mean)
-  ) {
+  const fromEnd = family.support === 'unit' ? Math.min(mean, 1 - mean) : mean;
+  if (hasSpread && family.support !== 'real' && sample.sd < 1e-6 * fromEnd) {
     const message = 'the values differ by less than one part in a million, too little to find a shape from';
     return { code: 'narrow', message };
   }

@@ -2,7 +2,7 @@ import { deviation, mean, range, sum } from 'd3-array';
 import { describe, expect, test } from 'vitest';
 import { familyRates, samplerOf } from '../../../bench/calibration/families';
 import { distribution } from '../../../src/models/distribution';
-import { normalCdf } from '../../../src/numeric/special';
+import { normalCdf, trigamma } from '../../../src/numeric/special';
 import { ends, fitted, IRIS, near, refusal } from '../estimating';
 import { summaryOf } from '../summaries';
 
@@ -35,6 +35,13 @@ describe('one family', () => {
       percentile: estimate(1763.3008, 1295.1422, 2684.135),
       probabilityAbove: estimate(0.02357998, 0.003569606, 0.0945929),
     });
+  });
+
+  test("gamma's shape and scale have the correlation −1/√(kψ′(k))", () => {
+    const { estimates, matrices, matrixNames } = fit(SKEWED, { family: 'gamma' });
+    const k = estimates.shape.value;
+    expect(matrixNames).toEqual(['shape', 'scale']);
+    expect(matrices.correlation[0]).toEqual([1, near(-1 / Math.sqrt(k * trigamma(k)), 6)]);
   });
 
   test('for counts, a percentile is a whole number and "above" leaves out the threshold', () => {
