@@ -1,14 +1,13 @@
 #!/usr/bin/env node
-import { buffer } from 'node:stream/consumers';
 import { DECLARATIONS, Engine } from '../engine/engine';
 import { flagsFor } from '../report/command';
 import { FORMATS } from '../report/formats';
 import { oneLine } from '../report/text';
 import type { Declaration } from '../result/declaration';
-import type { Data, TypedSummary } from '../result/request';
 import { isRefusal, type Note } from '../result/result';
-import { parseArguments, UsageError, type Arguments } from './arguments';
+import { parseArguments, UsageError } from './arguments';
 import { generalHelp, modelHelp } from './help';
+import { dataOf } from './input';
 
 const EXIT = { fitted: 0, refused: 1, usage: 2 };
 
@@ -29,23 +28,13 @@ async function main([id, ...args]: string[]): Promise<number> {
   if (parsed.help) return print(modelHelp(model));
 
   const { columns, format, options, output, file } = parsed;
-  const request = { model: id, data: await dataOf(parsed), columns, format, options };
-  const result = await new Engine({ mayStall: true }).estimate(request);
+  const data = await dataOf(parsed);
+  const engine = new Engine({ mayStall: true });
+  const result = isRefusal(data) ? data : await engine.estimate({ model: id, data, columns, format, options });
   if (!isRefusal(result)) return print(FORMATS[output].write({ model, result, source: file }));
   if (output === 'json') print(`${JSON.stringify(result, null, 2)}\n`);
   console.error(explained(model, result.reason));
   return EXIT.refused;
-}
-
-async function dataOf({ file, summary, options, format }: Arguments): Promise<Data> {
-  if (summary) return { summary: summary as TypedSummary };
-  if (file !== undefined) return { file };
-  if (options?.successes !== undefined) return { text: '' };
-  if (process.stdin.isTTY) console.error('Type or paste the data, then press Ctrl+D.');
-  const bytes = await buffer(process.stdin);
-  return format?.encoding
-    ? { text: new TextDecoder(format.encoding).decode(bytes) }
-    : { utf8: bytes, identity: 'stdin' };
 }
 
 /** The reason for a refusal, with its ways on as flags. */

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { setImmediate as breathe } from 'node:timers/promises';
 import * as vscode from 'vscode';
+import { concatenate } from '../../engine/read/source';
 import type { Data, EncodedText, Request, TypedSummary } from '../../result/request';
 import { isRefusal, refuse, type Refusal } from '../../result/result';
 import type { Session, Source } from '../../result/session';
@@ -80,12 +81,6 @@ async function encode(document: vscode.TextDocument): Promise<EncodedText> {
     line = document.positionAt(document.offsetAt(start) + CHARACTERS_PER_SLICE).line + 1;
     slices.push(new TextEncoder().encode(document.getText(new vscode.Range(start, new vscode.Position(line, 0)))));
   }
-  const utf8 = new Uint8Array(new SharedArrayBuffer(slices.reduce((size, { length }) => size + length, 0)));
-  let offset = 0;
-  for (const slice of slices) {
-    if (offset > 0) await breathe();
-    utf8.set(slice, offset);
-    offset += slice.length;
-  }
-  return { utf8, identity: randomUUID() };
+  const { bytes } = (await concatenate(slices)) as { bytes: Uint8Array };
+  return { utf8: bytes, identity: randomUUID() };
 }
