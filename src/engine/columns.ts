@@ -2,7 +2,7 @@ import type { Model, Options } from '../models/model';
 import { BY, mainRole, type Role } from '../result/declaration';
 import type { ColumnInfo } from '../result/reading';
 import type { Column, Columns } from '../result/request';
-import { isRefusal, refuse, type Refusal } from '../result/result';
+import { isRefusal, refuse, type Note, type Refusal } from '../result/result';
 import type { Plan } from './read/plan';
 
 /** Exact column names, by role. */
@@ -55,6 +55,16 @@ export function planColumns(
     return [numeric[role]].flat().map((name) => ({ role, column: names.indexOf(String(name)), accepts }));
   });
   return { series, by: by === undefined ? undefined : names.indexOf(String(by)) };
+}
+
+/** Says so when the row number stands in for x although the table has a column that could be meant. */
+export function rowNumberNotes({ series, by }: Pick<Plan, 'series' | 'by'>, columns: ColumnInfo[]): Note[] {
+  const role = series.find(({ column }) => column === 'row-number')?.role;
+  const spare = columns.filter(({ numeric }, i) => numeric && i !== by && !series.some(({ column }) => column === i));
+  if (role === undefined || spare.length === 0) return [];
+  const fixes = spare.slice(0, 3).map(({ name }) => ({ label: `Use ${name}`, columns: { [role]: name } }));
+  const message = `No column was given as ${role}, so the row number serves, and not ${listed(spare.map(({ name }) => name))}.`;
+  return [{ code: 'row-number', message, warning: true, fixes }];
 }
 
 function findColumn(wanted: Column, columns: ColumnInfo[]): string | Refusal {

@@ -11,23 +11,16 @@ import { observed } from './fit';
 
 const MOST_LINES_REVEALED = 1000;
 
-/** The plots and the working of the fit that the view asks for, or else of the first that has estimates. */
-export function draw(model: Model, groups: Summary[], options: Options, fits: Fit[], view: View): Drawing {
-  const rankings = new Map<string | undefined, Fit[]>(groups.map(({ group }) => [group, []]));
-  for (const fit of fits.filter(hasEstimates)) rankings.get(fit.group)?.push(fit);
-  const fitted = groups.flatMap((summary): FittedGroup[] => {
-    const ranking = rankings.get(summary.group) ?? [];
-    return ranking.length > 0 ? [{ summary: observed(summary, options), options, fit: ranking[0], ranking }] : [];
+/** The plots and the working of one of the fits, which all have estimates, and the plots of their groups together. */
+export function draw(model: Model, groups: Summary[], options: Options, fits: Fit[], shown: Fit, view: View): Drawing {
+  const fitted = groups.map((summary): FittedGroup => {
+    const ranking = fits.filter(({ group }) => group === summary.group);
+    const fit = summary.group === shown.group ? shown : ranking[0];
+    return { summary: observed(summary, options), options, fit, ranking };
   });
-
-  const wanted = view.shown ?? 0;
-  const shown = wanted in fits && hasEstimates(fits[wanted]) ? wanted : Math.max(fits.findIndex(hasEstimates), 0);
-  const best = fitted.find(({ fit }) => fit.group === fits[shown].group);
-  if (!best) return { shown, plots: [], working: [] };
-  const group = { ...best, fit: fits[shown] };
+  const group = fitted.find(({ fit }) => fit === shown) ?? fitted[0];
   const suffix = group.fit.group === undefined ? '' : ` · ${group.fit.group}`;
   return {
-    shown,
     plots: [
       ...((fitted.length > 1 && model.groupPlots?.(fitted)) || []),
       ...model.plots(group, view).map((plot) => ({ ...plot, title: plot.title + suffix })),
@@ -59,8 +52,4 @@ export function linesBetween({ series: [{ values }], lines }: Summary, [low, hig
     if (values[row] >= low && values[row] < high) found.push(lines[row]);
   }
   return found;
-}
-
-function hasEstimates({ estimates }: Fit): boolean {
-  return Object.keys(estimates).length > 0;
 }

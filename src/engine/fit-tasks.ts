@@ -4,9 +4,9 @@ import type { Summary } from '../numeric/summary';
 import type { Drawing, Glance } from '../result/analysis';
 import type { Hint, Range } from '../result/declaration';
 import type { View } from '../result/plot';
-import type { Fit, Refusal } from '../result/result';
+import type { Fit } from '../result/result';
 import { draw, glanceAt, linesBetween } from './draw';
-import { fitGroups, type Fits } from './fit';
+import { fitGroups, type Batch } from './fit';
 
 /** What every task on summaries is given. A model crosses to a worker as its id. */
 export interface Job {
@@ -17,10 +17,10 @@ export interface Job {
 
 /** The work on summaries, as functions of one cloneable value, so that each can run in any thread. */
 export const fitTasks = {
-  fit: (job: Job, onProgress?: (done: number) => void): Fits | Refusal =>
-    fitGroups(modelOf(job), job.groups, job.options, onProgress),
-  draw: (job: Job & { fits: Fit[]; view: View }): Drawing =>
-    draw(modelOf(job), job.groups, job.options, job.fits, job.view),
+  fit: (job: Job & { reference?: Summary }, onProgress?: (done: number) => void): Batch =>
+    fitGroups(modelOf(job), job.groups, job.options, job.reference, onProgress),
+  draw: (job: Job & { fits: Fit[]; fit: Fit; view: View }): Drawing =>
+    draw(modelOf(job), job.groups, job.options, job.fits, job.fit, job.view),
   hints: (job: Job): Record<string, Hint> => modelOf(job).hints?.(job.groups[0], job.options) ?? {},
   glance: (job: Job & { missing: number }): Glance => glanceAt(job.groups[0], job.missing),
   linesBetween: (job: Job & { range: Range }): number[] => linesBetween(job.groups[0], job.range),

@@ -2,22 +2,31 @@ import type { Model, Options, Ranking } from '../models/model';
 import { firstRows, isSampled, type Summary } from '../numeric/summary';
 import { isRefusal, refuse, type Comparison, type Fitted, type Refusal } from '../result/result';
 import { finiteEstimate, finiteFit } from './finite';
+import type { Reduced } from './read/plan';
 
 export type Fits = Pick<Fitted, 'fits' | 'comparisons' | 'notes'>;
 
-/** Fits each group. One that cannot be fitted gets a note and no estimates; only when all fail is it a refusal. */
+/** The fits of some of the groups. */
+export interface Batch extends Required<Fits> {
+  /** The first group's, if none could be fitted. */
+  refusal?: Refusal;
+}
+
+/**
+ * Fits each group; one that cannot be fitted gets a note and no estimates. Groups are compared with `reference`, or
+ * else with the first that was fitted.
+ */
 export function fitGroups(
   model: Model,
   whole: Summary[],
   options: Options,
+  reference: Summary | undefined,
   onProgress?: (done: number) => void,
-): Fits | Refusal {
+): Batch {
   const groups = whole.map((summary) => observed(summary, options));
   const outcomes = groups.map((summary, i) =>
     fitGroup(model, summary, options, (done) => onProgress?.((i + done) / groups.length)),
   );
-  if (outcomes.every(isRefusal)) return outcomes[0];
-
   const rankings = outcomes.map((outcome, i): Ranking => {
     const { group, n } = groups[i];
     const { fits, notes }: Ranking = isRefusal(outcome)
@@ -28,16 +37,35 @@ export function fitGroups(
       notes: notes.map((note) => (group === undefined ? note : { ...note, message: `${group}: ${note.message}` })),
     };
   });
-  const [first, ...others] = groups.filter((_, i) => !isRefusal(outcomes[i]));
+  const fitted = groups.filter((_, i) => !isRefusal(outcomes[i]));
+  const [first, ...others] = reference ? [reference, ...fitted] : fitted;
   const comparisons = others.flatMap((other) => {
     const comparison = compared(model, first, other, options);
     return comparison ? [{ group: other.group ?? '', ...comparison }] : [];
   });
   return {
     fits: rankings.flatMap(({ fits }) => fits),
-    ...(comparisons.length > 0 && { comparisons }),
+    comparisons,
+    refusal: outcomes.every(isRefusal) ? outcomes[0] : undefined,
     notes: rankings.flatMap(({ notes }) => notes),
   };
+}
+
+/** Only when every group fails is the whole a refusal. */
+export function joined(batches: Batch[]): Fits | Refusal {
+  if (batches[0].refusal && batches.every(({ refusal }) => refusal)) return batches[0].refusal;
+  const comparisons = batches.flatMap((batch) => batch.comparisons);
+  return {
+    fits: batches.flatMap(({ fits }) => fits),
+    ...(comparisons.length > 0 && { comparisons }),
+    notes: batches.flatMap(({ notes }) => notes),
+  };
+}
+
+export function resultOf(model: Model, { reading, notes }: Reduced, fits: Fits): Fitted {
+  // The reading belongs to the cache, and the result to the caller.
+  const read = structuredClone({ reading, notes });
+  return { status: 'fitted', model: model.id, data: read.reading, ...fits, notes: [...read.notes, ...fits.notes] };
 }
 
 export function compared(

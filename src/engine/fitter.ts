@@ -1,5 +1,7 @@
 import type { Summary } from '../numeric/summary';
 import type { Control } from '../result/request';
+import { hasEstimates, type Refusal } from '../result/result';
+import { joined, type Batch, type Fits } from './fit';
 import { fitTasks, modelOf, type FitTasks, type Job } from './fit-tasks';
 import type { Pool } from './node/pool';
 import type { TaskInput, TaskOutput } from './node/protocol';
@@ -7,35 +9,36 @@ import type { TaskInput, TaskOutput } from './node/protocol';
 /** Closed-form work on this much data is done before a worker could have started. */
 const MOST_ROWS_IN_THREAD = 10_000;
 const MOST_GROUPS_IN_THREAD = 20;
-
-interface Remembered {
-  key: string;
-  output: unknown;
-}
+/** Posting many more summaries or fits at once would itself stall the thread. */
+const GROUPS_PER_BATCH = 100;
 
 /** Runs work on summaries in this thread when it is brief, and in a worker when it could stall the thread. */
 export class Fitter {
-  /** The latest output of each task and model, for as long as the reader's cache holds the summary. */
-  private readonly latest = new WeakMap<Summary, Map<string, Remembered>>();
-
   /** Without a pool, everything runs in this thread. */
   constructor(private readonly pool?: Pool) {}
 
-  /** As `run`, but a repeat, as when only the view changes, is not redone. Do not write to the output. */
-  async once<N extends 'fit' | 'glance'>(task: N, job: TaskInput<N> & Job, control: Control): Promise<TaskOutput<N>> {
-    const known = this.latest.get(job.groups[0]) ?? new Map<string, Remembered>();
-    this.latest.set(job.groups[0], known);
-    const slot = `${task} ${job.model}`;
-    const key = JSON.stringify([job.groups.length, job.options]);
-    const last = known.get(slot);
-    const output = last?.key === key ? (last.output as TaskOutput<N>) : await this.run(task, job, control);
-    known.set(slot, { key, output });
-    return output;
+  async fit(job: Job, { signal, onProgress }: Control): Promise<Fits | Refusal> {
+    const batches: Batch[] = [];
+    let reference: Summary | undefined;
+    for (let start = 0; start < job.groups.length; start += GROUPS_PER_BATCH) {
+      const groups = job.groups.slice(start, start + GROUPS_PER_BATCH);
+      const share = (done: number): number => (start + done * groups.length) / job.groups.length;
+      const batch = await this.run('fit', { ...job, groups, reference }, signal, (done) =>
+        onProgress?.({ stage: 'fitting', done: share(done) }),
+      );
+      const first = batch.fits.find(hasEstimates);
+      reference ??= first && groups.find(({ group }) => group === first.group);
+      batches.push(batch);
+    }
+    return joined(batches);
   }
 
-  async run<N extends keyof FitTasks>(task: N, job: TaskInput<N> & Job, control: Control): Promise<TaskOutput<N>> {
-    const { signal } = control;
-    const onProgress = (done: number): void => control.onProgress?.({ stage: 'fitting', done });
+  async run<N extends keyof FitTasks>(
+    task: N,
+    job: TaskInput<N> & Job,
+    signal?: AbortSignal,
+    onProgress?: (done: number) => void,
+  ): Promise<TaskOutput<N>> {
     signal?.throwIfAborted();
     if (this.pool && !isBrief(task, job)) return this.pool.run(task, job, { signal, onProgress });
     return fitTasks[task](job as never, onProgress) as TaskOutput<N>;

@@ -3,7 +3,7 @@ import type { Keep } from '../numeric/summary';
 import type { ColumnInfo, Reading } from '../result/reading';
 import type { Control, Request } from '../result/request';
 import { isRefusal, refuse, type Refusal } from '../result/result';
-import { chooseColumns, planColumns, type Chosen } from './columns';
+import { chooseColumns, planColumns, rowNumberNotes, type Chosen } from './columns';
 import { checkOptions } from './options';
 import type { Reduced } from './read/plan';
 import type { Reader } from './read/reader';
@@ -55,5 +55,7 @@ export async function prepare(
   const wantsValues = purpose === 'display' || options.first !== undefined;
   const keep: Keep = wantsValues && model.needs === 'moments' ? 'sample' : model.needs;
   const reduced = await reader.reduce(table, { ...planned, keep, comoments: model.comoments ?? false }, control);
-  return { ...opened, chosen, reduced, reading: isRefusal(reduced) ? table.reading : reduced.reading };
+  if (isRefusal(reduced)) return { ...opened, chosen, reduced };
+  const notes = [...rowNumberNotes(planned, table.columns), ...reduced.notes];
+  return { ...opened, chosen, reduced: { ...reduced, notes }, reading: reduced.reading };
 }

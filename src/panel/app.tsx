@@ -34,7 +34,7 @@ function Contents({ shown, change }: { shown: Shown; change: PanelProps['change'
   return (
     <>
       <Header {...props} models={models} source={source} />
-      <ReadingForm {...props} />
+      <ReadingForm {...props} counts={shown.counts} />
       <div class="form">
         <ColumnsForm {...props} />
         <OptionsForm {...props} key={session.model} />

@@ -1,5 +1,5 @@
 import type { Declaration, Quantity } from '../result/declaration';
-import type { Comparison, Estimate, Fit, Fitted } from '../result/result';
+import { hasEstimates, type Comparison, type Estimate, type Fit, type Fitted } from '../result/result';
 import { dataUnit, estimatedQuantity, estimatesOf, labelled, quantityOf } from './labels';
 import { fromLogarithm, percent, plain, probability, rounded } from './round';
 
@@ -40,7 +40,7 @@ export function overviewTable({ model, result }: Subject): Table | undefined {
   const { fits } = result;
   if (fits.length < 2) return undefined;
   if (fits.some(({ family }) => family)) return rankingTable(model, fits);
-  const fullest = fits.find(({ estimates }) => Object.keys(estimates).length > 0) ?? fits[0];
+  const fullest = fits.find(hasEstimates) ?? fits[0];
   const names = estimatesOf(fullest)
     .slice(0, MOST_ESTIMATES_COMPARED)
     .map(([name]) => name);
@@ -68,7 +68,7 @@ export function comparisonsTable({ model, result }: Subject): Table | undefined 
 
 /** The group that the others are compared with. */
 export function referenceGroup(fits: Fit[]): string | undefined {
-  return fits.find(({ estimates }) => Object.keys(estimates).length > 0)?.group;
+  return fits.find(hasEstimates)?.group;
 }
 
 export function baselineTable({ difference, ratio }: Omit<Comparison, 'group'>, unit: string | undefined): Table {

@@ -12,6 +12,8 @@ export interface Analysis extends Partial<Drawing> {
   chosen: Columns;
   reading?: Reading;
   hints: Record<string, Hint>;
+  /** The index in `Result.fits` of the fit that the view chose, or else of the first with estimates. */
+  shown?: number;
   /** How many observations can be stepped through, and the last one that is used. */
   steps?: { count: number; latest?: number };
   /** The robust summary of the drawn group, for models of a single column. */
@@ -24,8 +26,6 @@ export interface Analysis extends Partial<Drawing> {
 
 /** What is derived on demand from the summary and its fit. */
 export interface Drawing {
-  /** The index in `Result.fits` of the fit that is drawn. */
-  shown: number;
   plots: Plot[];
   working: Step[];
   network?: Parameter[];

@@ -13,6 +13,8 @@ export interface Shown {
   revision: number;
   /** The source in words: "iris.csv, lines 2–51". */
   source: string;
+  /** "150 values · 0 missing". The panel may be sent only some of the fits, so it cannot count them. */
+  counts?: string;
   analysis: Analysis;
   baseline?: Sample;
 }

@@ -74,6 +74,10 @@ export function refuse(code: string, message: string, details: Partial<Note> = {
   return { status: 'refused', reason: { code, message, ...details } };
 }
 
+export function hasEstimates({ estimates }: Fit): boolean {
+  return Object.keys(estimates).length > 0;
+}
+
 export function isRefusal(outcome: unknown): outcome is Refusal {
   return (outcome as Partial<Refusal> | undefined)?.status === 'refused';
 }

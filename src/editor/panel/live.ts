@@ -10,6 +10,7 @@ import { labelOf } from '../sources/source';
 import { movedLines, movedSpan, type Edit } from '../sources/spans';
 import { watch } from '../sources/watch';
 import type { Services } from '../workbench';
+import { showing } from './abridge';
 import { Newest } from './newest';
 
 const TYPING_SETTLES_MS = 200;
@@ -84,7 +85,7 @@ export class LiveAnalysis {
       this.progress = undefined;
     }
     this.shown = { models: DECLARATIONS, session, revision, source, analysis, baseline: store.baseline };
-    this.send({ type: 'show', ...this.shown });
+    this.send(showing(this.shown));
   }
 
   private watchSource(): void {

@@ -7,6 +7,7 @@ import { PANEL_TYPE } from '../names';
 import { revealLines } from '../sources/reveal';
 import { visibleTarget, type Target } from '../sources/source';
 import type { Services } from '../workbench';
+import { showing } from './abridge';
 import { exportResult, saveBeside } from './export';
 import { loadPage } from './html';
 import { LiveAnalysis } from './live';
@@ -92,7 +93,7 @@ export class Panel {
     const { store } = this.services;
     switch (message.type) {
       case 'ready':
-        return live.shown && this.send(live, { type: 'show', ...live.shown });
+        return live.shown && this.send(live, showing(live.shown));
       case 'change':
         if (message.change.format) void store.rememberFormat(live.session.source, message.change.format);
         return live.change(message.change, message.revision);

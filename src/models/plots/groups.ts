@@ -4,7 +4,7 @@ import type { FittedGroup } from '../model';
 
 /** More curves than this cannot be told apart. */
 export const MOST_GROUPS_OVERLAID = 6;
-const MOST_GROUPS_LISTED = 60;
+export const MOST_GROUPS_LISTED = 60;
 
 /** One estimate of each group, with its interval as an error bar. */
 export function estimatesPlot(groups: FittedGroup[], name: string): Plot {
@@ -13,7 +13,7 @@ export function estimatesPlot(groups: FittedGroup[], name: string): Plot {
   return {
     id: 'groups',
     title: `Each group's ${name}, ${percent(groups[0].options.level)} interval`,
-    caption: drawn.length < groups.length ? `Shows the first ${drawn.length} of ${groups.length} groups.` : undefined,
+    caption: drawn.length < groups.length ? `Shows the first ${drawn.length} groups.` : undefined,
     size: 'full',
     x: { title: 'Group', categories: drawn.map(({ fit }) => fit.group ?? '') },
     y: { title: `${name[0].toUpperCase()}${name.slice(1)} of ${groups[0].summary.series[0].name}` },

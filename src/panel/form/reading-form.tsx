@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import { countsOf, formatOf, SEPARATOR_NAMES } from '../../report/labels';
+import { formatOf, SEPARATOR_NAMES } from '../../report/labels';
 import { plain } from '../../report/round';
 import type { Reading } from '../../result/reading';
 import type { Format } from '../../result/request';
@@ -8,16 +8,12 @@ import type { PanelProps } from '../state';
 import { Checkbox, Field, Select, TextBox } from './controls';
 
 /** How the data was read: in one line, and unfolded with a control to correct each part. */
-export function ReadingForm(props: PanelProps): JSX.Element | null {
-  const { session, model, analysis } = props;
-  const { result, reading } = analysis;
+export function ReadingForm({ counts, ...props }: PanelProps & { counts?: string }): JSX.Element | null {
+  const { session, analysis } = props;
+  const { reading } = analysis;
   if (session.source.kind === 'summary') return null;
   const isCorrected = Object.values(session.format).some((value) => value !== undefined);
-  const facts = [
-    result.status === 'fitted' && countsOf(model, result.fits, result.data),
-    reading && formatOf(reading),
-    isCorrected && 'corrected',
-  ];
+  const facts = [counts, reading && formatOf(reading), isCorrected && 'corrected'];
   return (
     <details class="reading">
       <summary>

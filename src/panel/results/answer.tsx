@@ -25,8 +25,7 @@ export function Answer({
 }: PanelProps & { subject: Subject; models: Declaration[] }): JSX.Element {
   const { session, analysis, change } = props;
   const { model, result } = subject;
-  const index =
-    session.view.shown !== undefined && session.view.shown in result.fits ? session.view.shown : (analysis.shown ?? 0);
+  const index = analysis.shown ?? 0;
   const fit = result.fits[index];
   const overview = overviewTable(subject);
   const comparisons = comparisonsTable(subject);
@@ -48,7 +47,7 @@ export function Answer({
           .slice(0, 1)
           .map((table) => <Grid table={table} label={table.head[0]} class="matrix" />)}
       <Pairs pairs={headlines} label="Main statistics" />
-      {analysis.robust && index === analysis.shown && (
+      {analysis.robust && (
         <Pairs
           pairs={percentilesTable(models, analysis.robust, dataUnit(model, result.data)).rows}
           label="Percentiles"

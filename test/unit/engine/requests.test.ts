@@ -28,6 +28,12 @@ describe('columns', () => {
   });
 });
 
+test('a named y with no x is fitted against the row number, and the column that could be x is offered', async () => {
+  const { fits, notes } = await fitted('poisson-line', { text: 't,n\n10,3\n20,5\n30,7\n' }, {}, { y: 'n' });
+  expect(fits[0].estimates.slope.value).toEqual(near(2, 6));
+  expect(notes[0].fixes).toEqual([{ label: 'Use t', columns: { x: 't' } }]);
+});
+
 describe('bad requests', () => {
   test.each([
     [{ level: 95 }, /level must be a number above 0 and below 1, not 95/],
@@ -67,6 +73,15 @@ test('one unfit group does not sink the others', async () => {
     ['b', 3.5],
   ]);
   expect(fits[0].notes[0].message).toMatch(/two different values/);
+});
+
+test('hundreds of groups are all compared with the first', async () => {
+  const rows = Array.from({ length: 250 }, (_, group) => `g${group},${group + 0.5}\ng${group},${group + 1.5}`);
+  const { fits, comparisons } = await fitted('gaussian', { text: `g,v\n${rows.join('\n')}` }, {}, { by: 'g' });
+  expect(fits).toHaveLength(250);
+  expect(comparisons.map(({ group, difference }) => [group, difference.value])).toEqual(
+    rows.slice(1).map((_, i) => [`g${i + 1}`, i + 1]),
+  );
 });
 
 test('a caller that alters a result does not alter the next', async () => {

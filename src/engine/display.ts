@@ -1,0 +1,74 @@
+import type { Model } from '../models/model';
+import { MOST_GROUPS_LISTED } from '../models/plots/groups';
+import { robust } from '../models/robust';
+import { isSampled } from '../numeric/summary';
+import type { Analysis, Drawing } from '../result/analysis';
+import type { View } from '../result/plot';
+import type { Control } from '../result/request';
+import { hasEstimates, isRefusal, type Fit, type Refusal } from '../result/result';
+import { sampleOf } from './baseline';
+import { resultOf, type Fits } from './fit';
+import type { Job } from './fit-tasks';
+import type { Fitter } from './fitter';
+import { once } from './memo';
+import type { Prepared } from './prepare';
+
+type Display = Partial<Analysis> & Pick<Analysis, 'result'>;
+
+/** Fits prepared data, and derives what the panel shows of the group that the view chooses. */
+export async function display(
+  fitter: Fitter,
+  model: Model,
+  prepared: Prepared,
+  view: View,
+  control: Control,
+): Promise<Display> {
+  const { reduced, options, fault } = prepared;
+  if (isRefusal(reduced)) return { result: reduced };
+  const { groups } = reduced;
+  const job: Job = { model: model.id, groups, options };
+  const fit = (wanted: Job): Promise<Fits | Refusal> => once('fit', wanted, () => fitter.fit(wanted, control));
+  const outcome = fault ?? (await fit(job));
+
+  const fits = isRefusal(outcome) ? [] : outcome.fits;
+  const shown = view.shown !== undefined && view.shown in fits ? view.shown : Math.max(fits.findIndex(hasEstimates), 0);
+  const summary = groups.find(({ group }) => group === fits.at(shown)?.group) ?? groups[0];
+  const hints = model.hints ? await fitter.run('hints', { ...job, groups: [summary] }, control.signal) : {};
+  if (isRefusal(outcome)) return { result: outcome, hints };
+
+  const isBayesian = model.intervals === 'credible';
+  const isPlainSample = !isBayesian && model.roles.length === 1 && !model.roles[0].many;
+  const [drawing, percentiles] = await Promise.all([
+    drawn(fitter, job, fits, fits[shown], view, control),
+    isPlainSample && model !== robust
+      ? fit({ model: robust.id, groups: [summary], options: { level: options.level } })
+      : undefined,
+  ]);
+  const latest = summary.series[0].values.at((options.first ?? summary.n) - 1);
+  return {
+    result: resultOf(model, reduced, outcome),
+    hints,
+    shown,
+    ...drawing,
+    steps: isBayesian && !groups.some(isSampled) ? { count: summary.n, latest } : undefined,
+    robust: isRefusal(percentiles) ? undefined : percentiles?.fits[0],
+    sample: isPlainSample ? sampleOf(summary) : undefined,
+  };
+}
+
+/** Only the groups that can appear in a plot are posted. One more than fit tells a plot that it is cut short. */
+async function drawn(
+  fitter: Fitter,
+  job: Job,
+  all: Fit[],
+  fit: Fit,
+  view: View,
+  { signal }: Control,
+): Promise<Drawing | undefined> {
+  if (!hasEstimates(fit)) return undefined;
+  const names = new Set([fit.group]);
+  for (const other of all) if (names.size <= MOST_GROUPS_LISTED && hasEstimates(other)) names.add(other.group);
+  const groups = job.groups.filter(({ group }) => names.has(group));
+  const fits = all.filter((other) => names.has(other.group) && hasEstimates(other));
+  return fitter.run('draw', { ...job, groups, fits, fit, view }, signal);
+}
