@@ -40,7 +40,7 @@ export function glanceAt(summary: Summary, missing: number): Glance {
     mean: { value, se },
     sd: n > 1 ? Math.sqrt(squares / (n - 1)) : undefined,
     median: median(values),
-    bars: binned(series).heights,
+    bars: binned(series, { bins: Math.min(1.5 * Math.sqrt(n) + 2, 30) }).heights,
     sampled: isSampled(summary),
   };
 }
