@@ -2,6 +2,7 @@ import { gammaQuantile, normalCdf } from '../../numeric/special';
 import { halfDeviance } from '../../numeric/stirling';
 import { findSeries, seriesOf, type Summary } from '../../numeric/summary';
 import type { Axis, Band, Line, Plot, Points } from '../../result/plot';
+import { percent } from '../interval';
 import { axisOf } from '../plots/curve';
 import { pick, sampleCaption, thinnedRows } from '../plots/thin';
 
@@ -44,7 +45,7 @@ export function observedCounts(summary: Summary): Observations {
 /** The observations against the role `x`, under the fitted curve and its band. */
 export function fitPlot(summary: Summary, title: string, observed: Observations, curve: FittedCurve): Plot {
   const { rows, axis, ...heights } = observed;
-  const label = `${Number((100 * curve.level).toPrecision(6))}% band`;
+  const label = `${percent(curve.level)} band`;
   const bands: Band[] = curve.band ? [{ type: 'band', label, ...curve.band }] : [];
   return {
     id: 'fit',
