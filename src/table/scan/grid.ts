@@ -1,5 +1,6 @@
 import { Byte } from '../byte';
-import { BOUNDS, BYTES, WORDS } from './stage';
+import { Chunk, flagBytes, FLAGS, setSeparator } from './flags';
+import { BOUNDS, BYTES } from './stage';
 
 const ENTRIES = 4096;
 
@@ -32,48 +33,63 @@ export class Grid {
    * Each block of 32 bytes becomes a word with a bit for each byte that matters, and only those are looked at.
    */
   find(start: number, stop: number, most: number, length: number): number {
-    const { stride, separator } = this;
-    const separators = Math.imul(separator, 0x01010101);
-    const isAligned = separator === Byte.Space;
-    const delimiter = (isAligned ? -1 : separator) | 0;
-    let rows = 0;
+    const bytes = BYTES;
+    const bounds = BOUNDS;
+    const flags = FLAGS;
+    const stride = this.stride | 0;
+    const isAligned = this.separator === Byte.Space ? 1 : 0;
+    const delimiter = (isAligned ? -1 : this.separator) | 0;
+    const finalEntry = (most * stride - 1) | 0;
+    // Before this, a line end cannot be that of the last row, nor lie at the edge.
+    const safe = (Math.min(stop, length) - 2) | 0;
+    // Right after an odd row another is likely, and flags for a whole chunk would be wasted.
+    const step = most > 3 ? Chunk.Bytes : 64;
     let entry = 1;
-    let lastEntry = stride - 1;
-    let isQuoted = 0;
+    let lastEntry = (stride - 1) | 0;
+    let isOutside = 1;
     let closed = -2;
-    BOUNDS[0] = start - 1;
+    bounds[0] = start - 1;
+    setSeparator(this.separator);
 
-    for (let block = start & ~31, unseen = -1 << (start & 31); entry <= lastEntry + 1; block += 32, unseen = -1) {
-      let bits = unseen & flagBlock(block >> 2, separators);
-      while (bits !== 0) {
-        const lowest = bits & -bits;
-        const at = (block + 31 - Math.clz32(lowest)) | 0;
-        const byte = BYTES[at];
-        bits ^= lowest;
-        if (byte === delimiter) {
-          BOUNDS[entry] = at;
-          entry = (entry + 1 - isQuoted) | 0;
-        } else if (byte === Byte.LineFeed || byte === Byte.Return) {
-          if (at === BOUNDS[entry - 1] && entry + stride === lastEntry + 2) continue;
-          if (isAligned && isBlank(BYTES[at - 1])) entry--;
-          else BOUNDS[entry] = at;
-          if (entry !== lastEntry || isQuoted || at + 1 >= length) return rows;
-          const end = byte === Byte.Return && BYTES[at + 1] === Byte.LineFeed ? at + 1 : at;
-          BOUNDS[entry + 1] = end;
-          if (++rows === most || end + 1 >= stop) return rows;
-          entry += 2;
-          lastEntry += stride;
-        } else if (byte === Byte.Quote) {
-          // A quote opens a field only at its start, or as the second of a doubled pair.
-          if (isQuoted) closed = at;
-          isQuoted = +(!isQuoted && (at === closed + 1 || areSpaces(BOUNDS[entry - 1] + 1, at)));
-        } else if (isAligned && isBlank(byte) && !isQuoted) {
-          if (BYTES[at + 1] === Byte.Hash) return rows;
-          if (at > BOUNDS[entry - 1] + 1 && !isBlank(BYTES[at - 1])) BOUNDS[entry++] = at;
+    rows: for (let chunk = start & ~31, unseen = -1 << (start & 31); ; chunk = (chunk + step) | 0) {
+      flagBytes(chunk, step);
+      for (let block = 0; block < step; block = (block + 32) | 0, unseen = -1) {
+        if (entry > lastEntry + isAligned) break rows;
+        const top = (chunk + block) | 31;
+        const plain =
+          flags[block | 7] | (flags[block | 15] << 8) | (flags[block | 23] << 16) | (flags[block | 31] << 24);
+        for (let bits = unseen & ~plain; bits !== 0; bits &= bits - 1) {
+          const at = (top - Math.clz32(bits & -bits)) | 0;
+          const byte = bytes[at];
+          if (byte === delimiter) {
+            bounds[entry] = at;
+            entry = (entry + isOutside) | 0;
+          } else if (byte === Byte.LineFeed || byte === Byte.Return) {
+            // The second half of a CRLF was taken with the first.
+            if (at === bounds[(lastEntry - stride + 1) | 0]) continue;
+            if (isAligned !== 0 && isBlank(bytes[at - 1])) entry--;
+            else bounds[entry] = at;
+            if (entry !== lastEntry || isOutside === 0 || (at >= safe && at + 1 >= length)) break rows;
+            const end = byte === Byte.Return && bytes[at + 1] === Byte.LineFeed ? at + 1 : at;
+            bounds[(entry + 1) | 0] = end;
+            entry = (entry + 2) | 0;
+            lastEntry = (lastEntry + stride) | 0;
+            if (lastEntry > finalEntry || (at >= safe && end + 1 >= stop)) break rows;
+          } else if (byte === Byte.Quote) {
+            // A quote opens a field only at its start, or as the second of a doubled pair.
+            const fieldStart = (bounds[(entry - 1) | 0] + 1) | 0;
+            if (isOutside === 0) {
+              isOutside = 1;
+              closed = at;
+            } else if (at === fieldStart || at === closed + 1 || areSpaces(fieldStart, at)) isOutside = 0;
+          } else if (isAligned !== 0 && isOutside !== 0 && isBlank(byte)) {
+            if (bytes[at + 1] === Byte.Hash) break rows;
+            if (at > bounds[entry - 1] + 1 && !isBlank(bytes[at - 1])) bounds[entry++] = at;
+          }
         }
       }
     }
-    return rows;
+    return ((lastEntry + 1) / stride - 1) | 0;
   }
 }
 
@@ -84,25 +100,4 @@ export function isBlank(byte: number): boolean {
 function areSpaces(from: number, to: number): boolean {
   while (from < to && BYTES[from] === Byte.Space) from++;
   return from === to;
-}
-
-/** A bit for each separator, quote and control code in eight words. */
-function flagBlock(at: number, separators: number): number {
-  const low = flagPair(at, separators) | (flagPair(at | 2, separators) << 8);
-  return ~(low | (flagPair(at | 4, separators) << 16) | (flagPair(at | 6, separators) << 24));
-}
-
-/**
- * A bit for each byte of two words that does not matter. A sum carries into a byte's top bit unless the byte equals
- * the separator; and flipping bit 1 puts the quote right after the control codes, so that one sum tests for both.
- * A product then gathers the top bits, in order. The test is written twice because V8 would not inline it so deep.
- */
-function flagPair(at: number, separators: number): number {
-  const a = WORDS[at];
-  const b = WORDS[at | 1];
-  const lowA = a & 0x7f7f7f7f;
-  const lowB = b & 0x7f7f7f7f;
-  const flagsA = ((((lowA ^ separators) + 0x7f7f7f7f) & ((lowA ^ 0x02020202) + 0x5f5f5f5f)) | a) & 0x80808080;
-  const flagsB = ((((lowB ^ separators) + 0x7f7f7f7f) & ((lowB ^ 0x02020202) + 0x5f5f5f5f)) | b) & 0x80808080;
-  return Math.imul((flagsA >>> 7) | (flagsB >>> 3), 0x01020408) >>> 24;
 }

@@ -6,7 +6,7 @@ import type { TableRules } from '../layout';
 import { cellOf } from '../split';
 import { NO_GROUP, type Batch } from './batch';
 import { DecimalReader, NO_MARK } from './decimal';
-import { Grid, isBlank } from './grid';
+import { Grid } from './grid';
 import { startKey, summaryStarts } from './label-starts';
 import { Memo } from './memo';
 import { BOUNDS, BYTES, VIEW } from './stage';
@@ -16,6 +16,13 @@ import type { Window } from './window';
 export interface Cursor {
   at: number;
   line: number;
+}
+
+const enum Start {
+  Number = 0,
+  Text = 1,
+  Blank = 2,
+  Aside = 4,
 }
 
 /**
@@ -28,13 +35,14 @@ export interface Cursor {
 export class PlainRows {
   private readonly grid: Grid;
   private readonly readers: DecimalReader[];
-  private readonly asideStarts = new Uint8Array(256);
+  /** What each byte means at the start of a row. */
+  private readonly starts = new Uint8Array(256).fill(Start.Text);
   private readonly groups: Memo;
   private readonly gaps: Memo;
   private readonly summaries: Memo;
   /** How many rows to try at once. It drops at an odd row, so that little work is lost if there are many. */
   private appetite = 1;
-  /** Whether any of the rows at hand starts with other than a digit. */
+  /** Whether any of the rows at hand starts with other than a number. */
   private startsWithText = false;
 
   /** Whether rows of this kind can be plain at all. The separator must be ASCII and no part of a number. */
@@ -50,7 +58,10 @@ export class PlainRows {
     // A single column has no separator, and so gets one that text does not hold.
     this.grid = new Grid(rules.separator ? rules.separator.charCodeAt(0) : Byte.Delete, rules.fields);
     this.readers = batch.wanted.columns.map(({ column, syntax }) => new DecimalReader(this.grid, column, syntax.unit));
-    for (const start of ASIDE_STARTS) this.asideStarts[start.charCodeAt(0)] = +(rules.comments || start !== '#');
+    for (const start of '-0123456789') this.starts[start.charCodeAt(0)] = Start.Number;
+    for (const start of ' \t') this.starts[start.charCodeAt(0)] = Start.Blank;
+    for (const start of ASIDE_STARTS) this.starts[start.charCodeAt(0)] = Start.Aside;
+    if (!rules.comments) this.starts[Byte.Hash] = Start.Text;
 
     const cell = (start: number, end: number): string => cellOf(window.text(start, end));
     this.groups = new Memo(batch.wanted.by === undefined ? 1 : 1 << 15, (start, end) =>
@@ -93,16 +104,19 @@ export class PlainRows {
 
   /** A comment or a code fence can have the fields of a row. */
   private checkStarts(rows: number): number {
+    if (this.reads(0)) return rows;
+    const bytes = BYTES;
+    const bounds = BOUNDS;
+    const { starts } = this;
     const { stride } = this.grid;
-    const { asideStarts } = this;
-    this.startsWithText = false;
+    let seen = 0;
     for (let row = 0, entry = 0; row < rows; row++, entry = (entry + stride) | 0) {
-      let at = (BOUNDS[entry] + 1) | 0;
-      if (isDigit(BYTES[at])) continue;
-      while (isBlank(BYTES[at])) at++;
-      if (asideStarts[BYTES[at]] !== 0) return row;
-      this.startsWithText = true;
+      let at = (bounds[entry] + 1) | 0;
+      while (starts[bytes[at]] === Start.Blank) at++;
+      seen |= starts[bytes[at]];
+      if (seen >= Start.Aside) rows = row;
     }
+    this.startsWithText = seen !== Start.Number;
     return rows;
   }
 
@@ -128,29 +142,34 @@ export class PlainRows {
   }
 
   private checkLabels(column: number, rows: number): number {
-    if (column === 0 && !this.startsWithText) return rows;
-    // A label in a column of numbers has already ended the plain rows.
-    if (this.readers.some((reader) => reader.column === column)) return rows;
+    const bounds = BOUNDS;
+    if (this.reads(column) || (column === 0 && !this.startsWithText)) return rows;
     const { stride } = this.grid;
     const starts = summaryStarts();
-    for (let row = 0, entry = column; row < rows; row++, entry += stride) {
-      const start = BOUNDS[entry] + 1;
-      const end = BOUNDS[entry + 1];
+    for (let row = 0, entry = column | 0; row < rows; row++, entry = (entry + stride) | 0) {
+      const start = (bounds[entry] + 1) | 0;
+      const end = bounds[(entry + 1) | 0];
       if (starts[startKey(VIEW, start, end)] !== 0 && this.summaries.get(start, end) !== 0) return row;
     }
     return rows;
   }
 
   private readGroups(column: number, rows: number): number {
+    const bounds = BOUNDS;
     const { batch, groups: memo } = this;
     const { stride } = this.grid;
     const { groups, rows: offset } = batch;
     for (let row = 0, entry = column; row < rows; row++, entry += stride) {
-      const group = memo.get(BOUNDS[entry] + 1, BOUNDS[entry + 1]);
+      const group = memo.get(bounds[entry] + 1, bounds[entry + 1]);
       if (group === NO_GROUP) batch.hasGaps = true;
       groups[offset + row] = group;
     }
     return rows;
+  }
+
+  /** In a column that is read as numbers, any text ends the plain rows by itself. */
+  private reads(column: number): boolean {
+    return this.readers.some((reader) => reader.column === column);
   }
 
   /** Whether a cell is missing from a real row. Without a letter or a digit, a row may be blank or a rule. */

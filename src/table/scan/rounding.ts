@@ -11,41 +11,43 @@ const WIDE_POWERS = new Float64Array(2 * (2 * Power.Largest + 1));
 
 /**
  * The numbers of a grid that one exact operation cannot round, two entries for each. Such a number is
- * (high × 10^lowDigits + low) × 10^power. Here are high and low, both with the sign.
+ * ±(high × 10^lowDigits + low) × 10^power. Here are high and low.
  */
 export const LONG = new Float64Array(8192);
-/** And here its row, then 16 × power + lowDigits. */
+/** And here the index of its value, then 32 × power + 2 × lowDigits, plus one if it is negative. */
 export const LONG_PLACES = new Int32Array(8192);
 
 /**
- * Works out the first `entries` of the long numbers in twice a double's precision, and puts each in `values` at
- * `offset` plus its row. Returns the row of the first whose rounding that cannot decide, or else `rows`.
+ * Works out the first `entries` of the long numbers in twice a double's precision, and puts them in `values`.
+ * Returns the index of the first whose rounding that cannot decide, or -1.
  */
-export function roundLong(entries: number, values: Float64Array, offset: number, rows: number): number {
+export function roundLong(entries: number, values: Float64Array): number {
+  const longs = LONG;
+  const places = LONG_PLACES;
+  const wide = WIDE_POWERS;
   for (let entry = 0; entry < entries; entry = (entry + 2) | 0) {
-    const row = LONG_PLACES[entry];
-    const power = LONG_PLACES[entry | 1] >> 4;
-    const lowDigits = LONG_PLACES[entry | 1] & 15;
-    if (power < -Power.Largest || power > Power.Largest) return row;
-    const slot = (power + Power.Largest) << 1;
-    if (WIDE_POWERS[slot] === 0) WIDE_POWERS.set(widePower(power), slot);
+    const index = places[entry];
+    const form = places[entry | 1];
+    const slot = ((form >> 5) + Power.Largest) << 1;
+    if (slot < 0 || slot > 4 * Power.Largest) return index;
+    if (wide[slot] === 0) wide.set(widePower(form >> 5), slot);
 
-    const shifted = LONG[entry] * POWERS[lowDigits];
-    const whole = shifted + LONG[entry | 1];
-    // Times 10⁸ or more, a whole number ends in eight zero bits, and so is exact up to 2⁶¹.
-    const isExact = lowDigits >= 8 && Math.abs(shifted) < 2.3e18;
-    const wholeRest =
-      LONG[entry | 1] - (whole - shifted) + (isExact ? 0 : productError(LONG[entry], POWERS[lowDigits], shifted));
-    const factor = WIDE_POWERS[slot];
+    const high = longs[entry];
+    const low = longs[entry | 1];
+    const shift = POWERS[(form >> 1) & 15];
+    const shifted = high * shift;
+    const whole = shifted + low;
+    // 10⁸ is 5⁸ × 2⁸, and below 2.3e10 a product with 5⁸ or less is exact.
+    const wholeRest = low - (whole - shifted) + (high < 2.3e10 ? 0 : productError(high, shift, shifted));
+    const factor = wide[slot];
     const product = whole * factor;
-    const rest = productError(whole, factor, product) + (whole * WIDE_POWERS[slot | 1] + wholeRest * factor);
+    const rest = productError(whole, factor, product) + (whole * wide[slot | 1] + wholeRest * factor);
     const margin = product * 1e-27;
     const value = product + (rest + margin);
-    if (value !== product + (rest - margin)) return row;
-    // A zero keeps its sign.
-    values[offset + row] = product === 0 ? product : value;
+    if (value !== product + (rest - margin)) return index;
+    values[index] = (1 - ((form & 1) << 1)) * value;
   }
-  return rows;
+  return -1;
 }
 
 /** Exactly a × b − product, by Dekker's splitting of each factor into halves. */
