@@ -21,7 +21,7 @@ export const TUNING: Tuning = { inThreadBytes: 12 << 20, inThreadRangeBytes: 1 <
 const COSTS = { table: 1, log: 16, list: 384 };
 
 /** For each worker, how many ranges may be read before they are merged. */
-const RANGES_AHEAD = 4;
+const RANGES_AHEAD = 3;
 
 /** What each range of a job holds, in order. Leaving the loop early stops the work. */
 export async function* harvests(

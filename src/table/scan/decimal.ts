@@ -8,6 +8,7 @@ export const NO_MARK = -1;
 
 const enum Digits {
   Zeros = 0x30303030,
+  Pairs = 0x00ff00ff,
   /** A double holds any whole number of this many digits exactly. */
   Exact = 15,
   MostPlaces = 20,
@@ -96,7 +97,8 @@ export class DecimalReader {
         const word = VIEW.getInt32(at, true) ^ Digits.Zeros;
         const others = overNine(word) & 0x80808080;
         count = others === 0 ? 4 : (31 - Math.clz32(others & -others)) >> 3;
-        high = high * powers[count] + joined(paired(others === 0 ? word : (word << 8) << (24 - (count << 3))));
+        const digits = others === 0 ? word : (word << 8) << (24 - (count << 3));
+        high = high * powers[count] + joined(paired(digits) & Digits.Pairs);
       }
       const places = at === end ? 0 : (end - at - 1) | 0;
       if (at === end ? at === start : bytes[at] !== mark || places <= 0 || places > Digits.MostPlaces) break;
@@ -104,19 +106,19 @@ export class DecimalReader {
       // The digits make the whole number high × 10^lowDigits + low.
       const a = (VIEW.getInt32((end - 4) | 0, true) ^ Digits.Zeros) & masks[(places + 16) & 63];
       let others = overNine(a);
-      let low = joined(paired(a));
+      let low = joined(paired(a) & Digits.Pairs);
       let lowDigits = places;
       if (places > 4) {
         const b = (VIEW.getInt32((end - 8) | 0, true) ^ Digits.Zeros) & masks[(places + 12) & 63];
         others |= overNine(b);
-        low = (Math.imul(joined(paired(b)), 10_000) + low) | 0;
+        low = (Math.imul(joined(paired(b) & Digits.Pairs), 10_000) + low) | 0;
         if (places > 8) {
           const c = (VIEW.getInt32((end - 12) | 0, true) ^ Digits.Zeros) & masks[(places + 8) & 63];
           const d = (VIEW.getInt32((end - 16) | 0, true) ^ Digits.Zeros) & masks[(places + 4) & 63];
           const e = (VIEW.getInt32((end - 20) | 0, true) ^ Digits.Zeros) & masks[places & 63];
           others |= overNine(c) | overNine(d) | overNine(e);
-          const middle = (Math.imul(joined(paired(d)), 10_000) + joined(paired(c))) | 0;
-          high = high * powers[(places - 8) | 0] + joined(paired(e)) * 1e8 + middle;
+          const middle = (Math.imul(joined(paired(d) & Digits.Pairs), 10_000) + joined(paired(c) & Digits.Pairs)) | 0;
+          high = high * powers[(places - 8) | 0] + joined(paired(e) & Digits.Pairs) * 1e8 + middle;
           lowDigits = 8;
         }
       }
@@ -165,8 +167,9 @@ function overNine(digits: number): number {
   return (digits + 0x76767676) | digits;
 }
 
+/** Puts each pair of digits, as a number, in one of the bytes of `Digits.Pairs`. */
 function paired(digits: number): number {
-  return (digits * 10 + (digits >> 8)) & 0x00ff00ff;
+  return Math.imul(digits, 2561) >>> 8;
 }
 
 function joined(pairs: number): number {

@@ -6,7 +6,7 @@ import { LIMITS } from '../limits';
  * does so reliably only where a function first copies the constant to a local name.
  */
 
-export const LONGEST_RANGE = 1 << 20;
+export const LONGEST_RANGE = 1 << 21;
 
 /** Holds a range, the rest of its last row, and padding. Pages that are never touched take no memory. */
 export const WORDS = new BigInt64Array((LONGEST_RANGE + LIMITS.rowBytes + 4096) / 8);
