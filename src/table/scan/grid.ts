@@ -1,5 +1,5 @@
 import { Byte } from '../byte';
-import { Chunk, flagBytes, FLAGS, setSeparator } from './flags';
+import { flagBlock, setSeparator } from './flags';
 import { BOUNDS, BYTES } from './stage';
 
 const ENTRIES = 4096;
@@ -35,15 +35,12 @@ export class Grid {
   find(start: number, stop: number, most: number, length: number): number {
     const bytes = BYTES;
     const bounds = BOUNDS;
-    const flags = FLAGS;
     const stride = this.stride | 0;
     const isAligned = this.separator === Byte.Space ? 1 : 0;
     const delimiter = (isAligned ? -1 : this.separator) | 0;
     const finalEntry = (most * stride - 1) | 0;
     // Before this, a line end cannot be that of the last row, nor lie at the edge.
     const safe = (Math.min(stop, length) - 2) | 0;
-    // Right after an odd row another is likely, and flags for a whole chunk would be wasted.
-    const step = most > 3 ? Chunk.Bytes : 64;
     let entry = 1;
     let lastEntry = (stride - 1) | 0;
     let isOutside = 1;
@@ -51,43 +48,42 @@ export class Grid {
     bounds[0] = start - 1;
     setSeparator(this.separator);
 
-    rows: for (let chunk = start & ~31, unseen = -1 << (start & 31); ; chunk = (chunk + step) | 0) {
-      flagBytes(chunk, step);
-      for (let block = 0; block < step; block = (block + 32) | 0, unseen = -1) {
-        if (entry > lastEntry + isAligned) break rows;
-        const top = (chunk + block) | 31;
-        const plain =
-          flags[block | 7] | (flags[block | 15] << 8) | (flags[block | 23] << 16) | (flags[block | 31] << 24);
-        for (let bits = unseen & ~plain; bits !== 0; bits &= bits - 1) {
-          const at = (top - Math.clz32(bits & -bits)) | 0;
-          const byte = bytes[at];
-          if (byte === delimiter) {
-            bounds[entry] = at;
-            entry = (entry + isOutside) | 0;
-          } else if (byte === Byte.LineFeed || byte === Byte.Return) {
-            // The second half of a CRLF was taken with the first.
-            if (at === bounds[(lastEntry - stride + 1) | 0]) continue;
-            if (isAligned !== 0 && isBlank(bytes[at - 1])) entry--;
-            else bounds[entry] = at;
-            if (entry !== lastEntry || isOutside === 0 || (at >= safe && at + 1 >= length)) break rows;
-            const end = byte === Byte.Return && bytes[at + 1] === Byte.LineFeed ? at + 1 : at;
-            bounds[(entry + 1) | 0] = end;
-            entry = (entry + 2) | 0;
-            lastEntry = (lastEntry + stride) | 0;
-            if (lastEntry > finalEntry || (at >= safe && end + 1 >= stop)) break rows;
-          } else if (byte === Byte.Quote) {
-            // A quote opens a field only at its start, or as the second of a doubled pair.
-            const fieldStart = (bounds[(entry - 1) | 0] + 1) | 0;
-            if (isOutside === 0) {
-              isOutside = 1;
-              closed = at;
-            } else if (at === fieldStart || at === closed + 1 || areSpaces(fieldStart, at)) isOutside = 0;
-          } else if (isAligned !== 0 && isOutside !== 0 && isBlank(byte)) {
-            if (bytes[at + 1] === Byte.Hash) break rows;
-            if (at > bounds[entry - 1] + 1 && !isBlank(bytes[at - 1])) bounds[entry++] = at;
-          }
+    rows: for (
+      let block = start & ~31, unseen = -1 << (start & 31);
+      entry <= lastEntry + isAligned;
+      block = (block + 32) | 0
+    ) {
+      const top = block | 31;
+      for (let bits = unseen & flagBlock(block); bits !== 0; bits &= bits - 1) {
+        const at = (top - Math.clz32(bits & -bits)) | 0;
+        const byte = bytes[at];
+        if (byte === delimiter) {
+          bounds[entry] = at;
+          entry = (entry + isOutside) | 0;
+        } else if (byte === Byte.LineFeed || byte === Byte.Return) {
+          // The second half of a CRLF was taken with the first.
+          if (at === bounds[(lastEntry - stride + 1) | 0]) continue;
+          if (isAligned !== 0 && isBlank(bytes[at - 1])) entry--;
+          else bounds[entry] = at;
+          if (entry !== lastEntry || isOutside === 0 || (at >= safe && at + 1 >= length)) break rows;
+          const end = byte === Byte.Return && bytes[at + 1] === Byte.LineFeed ? at + 1 : at;
+          bounds[(entry + 1) | 0] = end;
+          entry = (entry + 2) | 0;
+          lastEntry = (lastEntry + stride) | 0;
+          if (lastEntry > finalEntry || (at >= safe && end + 1 >= stop)) break rows;
+        } else if (byte === Byte.Quote) {
+          // A quote opens a field only at its start, or as the second of a doubled pair.
+          const fieldStart = (bounds[(entry - 1) | 0] + 1) | 0;
+          if (isOutside === 0) {
+            isOutside = 1;
+            closed = at;
+          } else if (at === fieldStart || at === closed + 1 || areSpaces(fieldStart, at)) isOutside = 0;
+        } else if (isAligned !== 0 && isOutside !== 0 && isBlank(byte)) {
+          if (bytes[at + 1] === Byte.Hash) break rows;
+          if (at > bounds[entry - 1] + 1 && !isBlank(bytes[at - 1])) bounds[entry++] = at;
         }
       }
+      unseen = -1;
     }
     return ((lastEntry + 1) / stride - 1) | 0;
   }
