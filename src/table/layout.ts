@@ -13,6 +13,8 @@ export interface Layout {
   headerLine?: number;
   /** Where the table is seen to give way to other text, the line of its last row. */
   lastLine?: number;
+  /** In a list, the names of the arrays that it is made of, if there are several. */
+  arrays?: string[];
   /** The lines above `firstLine`, other than the header. */
   passedOver: PassedOver[];
 }

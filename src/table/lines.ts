@@ -1,3 +1,4 @@
+/* eslint-disable @typescript-eslint/no-unsafe-enum-comparison -- the enums are names for numbers */
 import { Byte } from './byte';
 
 /** Any of the three line ends. */

@@ -22,7 +22,7 @@ const NOT_DATA: [reason: string, pattern: RegExp][] = [
   ['caption', new RegExp(String.raw`^[${LETTER} \t]{1,80} \d+(?: [${LETTER} ]{1,80})?:(?=\s)`)],
   // An argument after the array, as in `shape=(3,)`, and a size in a type, as in `[f64; 3]`.
   ['setting', /(?<=[\])], {0,9})\w+ ?= ?(?:\([\d, ]*\)|'[^'\n]*'|[\w.]+)(?= *[,)])/],
-  ['size', /(?<=[<[][a-z:_]{1,12}\d{0,3}[;,] ?)\d+(?=[\]>] ?\w* ?[={])|^\d+-element/],
+  ['size', /(?<=[<[][a-z:_]{1,12}\d{0,3}[;,] ?)\d+(?=[\]>] ?\w* ?[={])|^\d+-element|\([nN] ?= ?\d+\)/],
   [OMISSION, /(?<=[,\d] )(?:\.{3}|…)(?=,? +[-\d])/],
   ['date or time', new RegExp(STAMP)],
 ];

@@ -1,22 +1,23 @@
-import { clean } from './cells/cell';
+import { clean, readCell } from './cells/cell';
+import { dimensionOf, isKnownUnit } from './cells/units';
 import type { LogRules } from './layout';
 import { LETTER, numberPattern, STAMP } from './patterns';
 import type { Batch } from './scan/batch';
 
 /** A value in a log line. */
 export interface Field {
-  /** Its own key, the word that names it, or else its place among the words and numbers of its line. */
+  /** Its own key, the word that names it, or else its place. */
   key: string;
   text: string;
   start: number;
   end: number;
-  /** For a number without a key of its own: its place, and the word before it. */
+  /** For a number without a key of its own: `@` and its unit or its place in the line, and the word right before it. */
   place?: string;
   after?: string;
 }
 
-/** The reason given for a line that has none of the wanted fields. */
-const OTHER_LINE = 'line without these fields';
+/** The reason given for a line with digits that has none of the wanted fields. */
+export const OTHER_LINE = 'line without these fields';
 
 const INITIAL = String.raw`${LETTER}\u3040-\u9fff_`;
 const KEY = String.raw`[${INITIAL}][${INITIAL}\d./-]{0,60}`;
@@ -25,7 +26,7 @@ const TOKEN = new RegExp(
   [
     // After a colon, a bare word is more often a message than a value, so only quoted text and gaps count.
     String.raw`["']?(?<key>${KEY})["']? ?(?:[=:] {0,20}(?<number>${NUMBER}|-?(?:nan|NaN|null|None|NA|inf|Infinity)\b)` +
-      String.raw`|[=:] ?(?<quote>["'])(?<quoted>.{0,1000}?)\k<quote>|=(?<word>[^\s,;]*))`,
+      String.raw`|[=:] ?(?<quote>["'])(?<quoted>.{0,1000}?)\k<quote>|=(?<plain>[^\s,;]*))`,
     STAMP,
     `(?<bare>${NUMBER})`,
     String.raw`(?<name>[${LETTER}_/][${LETTER}\d_./-]*)`,
@@ -37,25 +38,29 @@ const TOKEN = new RegExp(
 export function fieldsOf(line: string, anchors: ReadonlySet<string>): Field[] {
   const fields: Field[] = [];
   let shape = '';
-  let after: string | undefined;
+  let word: { text?: string; end: number } = { end: 0 };
   for (const match of line.matchAll(TOKEN)) {
-    const { key, number, quoted, word, bare, name } = match.groups ?? {};
-    const text = number ?? quoted ?? word ?? bare;
+    const { key, number, quoted, plain, bare, name } = match.groups ?? {};
+    const text = number ?? quoted ?? plain ?? bare;
+    const end = match.index + match[0].length;
     if (text !== undefined) {
-      const end = match.index + match[0].length;
       const field: Field = { key, text, start: end - text.length - (quoted === undefined ? 0 : 2), end };
+      const after = line.slice(word.end, match.index).trim() === '' ? word.text : undefined;
       fields.push(key ? field : { ...field, place: `${shape.length}`, after });
     }
     if (!key) shape += bare ? '#' : 'w';
-    after = name;
+    word = { text: name, end };
   }
-  const named = new Map<string, number>();
+  const counts = new Map<string, number>();
   for (const field of fields) {
     if (field.place === undefined) continue;
-    field.place = `${shape.slice(0, 60)} ${shape.length} ${field.place}`;
+    // A unit says what a number is, however many words come before it.
+    const cell = readCell(field.text);
+    const unit = cell.kind === 'number' && isKnownUnit(cell.unit) ? dimensionOf(cell.unit) : undefined;
+    field.place = `@${unit ?? `${shape.slice(0, 60)} ${shape.length} ${field.place}`}`;
     field.key = field.after !== undefined && anchors.has(field.after) ? field.after : field.place;
-    const count = (named.get(field.key) ?? 0) + 1;
-    named.set(field.key, count);
+    const count = (counts.get(field.key) ?? 0) + 1;
+    counts.set(field.key, count);
     if (count > 1) field.key += ` ${count}`;
   }
   return fields;
@@ -77,6 +82,6 @@ export function logReader({ keys, anchors }: LogRules, batch: Batch): (text: str
     }
     const found = rows.filter((cells) => numeric.some((column) => cells[column] !== undefined));
     for (const cells of found) batch.addRow(cells, line);
-    if (found.length === 0) batch.passOver(line, text.trim() ? OTHER_LINE : 'blank', text);
+    if (found.length === 0) batch.passOver(line, /\d/.test(text) ? OTHER_LINE : text.trim() ? 'text' : 'blank', text);
   };
 }

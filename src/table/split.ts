@@ -59,7 +59,8 @@ export function splitRow(text: string, start: number, dialect: Dialect): SplitRo
 
 /** The cell in one field of a row. */
 export function cellOf(field: string): string {
-  const text = clean(field);
+  // Excel exports write ="4.5" to keep a cell as it is.
+  const text = clean(field).replace(/^=(?=")/, '');
   const quoted = text.length > 1 && text.startsWith('"') && text.endsWith('"');
   return quoted ? text.slice(1, -1).replaceAll('""', '"').trim() : text;
 }

@@ -81,10 +81,8 @@ function claimIn(text: string, syntax: Syntax): { value: number; slack: number }
 }
 
 /** What a label may stand for: a spread has an n and an n − 1 form. */
-function valuesOf(
-  statistic: Exclude<Statistic, 'other'>,
-  { n, mean, squares, sum, min, max, values }: Stretch,
-): number[] {
+function valuesOf(statistic: Exclude<Statistic, 'other'>, stretch: Stretch): number[] {
+  const { n, mean, squares, sum, min, max, values } = stretch;
   const variances = [squares / (n - 1), squares / n];
   switch (statistic) {
     case 'sum':
@@ -103,6 +101,8 @@ function valuesOf(
       return variances.map(Math.sqrt);
     case 'se':
       return variances.map((variance) => Math.sqrt(variance / n));
+    case 'spread':
+      return (['sd', 'se', 'variance'] as const).flatMap((each) => valuesOf(each, stretch));
     case 'median': {
       const sorted = Float64Array.from(values ?? []).sort();
       return [(sorted[(n - 1) >> 1] + sorted[n >> 1]) / 2];

@@ -2,15 +2,29 @@ import type { Summary } from '../../numeric/summary';
 import type { PassedOver, Reading } from '../../result/reading';
 import type { Note } from '../../result/result';
 import { OMISSION } from '../../table/asides';
+import { OTHER_LINE } from '../../table/log';
 import type { Trouble } from '../../table/scan/batch';
 
 /** Doubts that what was passed over, or how the names came out, casts on a result. */
 export function readingNotes({ passedOver, used }: Reading): Note[] {
-  const omission = passedOver.find(({ reason }) => reason === OMISSION);
   const notes = garbled(used.map(({ name, unit }) => name + (unit ?? '')));
-  if (!omission) return notes;
-  const message = `The printout leaves values out on line ${omission.line}. Only those that it shows are used.`;
-  return [...notes, { code: 'shortened-printout', message, line: omission.line, warning: true }];
+  const omission = passedOver.find(({ reason }) => reason === OMISSION);
+  if (omission) {
+    const message = `The printout leaves values out on line ${omission.line}. Only those that it shows are used.`;
+    notes.push({ code: 'shortened-printout', message, line: omission.line, warning: true });
+  }
+  const other = passedOver.find(({ reason }) => reason === OTHER_LINE);
+  if (other) {
+    const message = `Lines without "${used.find(({ position }) => position)?.name}" are passed over, such as line ${other.line}: "${other.text}".`;
+    notes.push({ code: 'other-lines', message, line: other.line });
+  }
+  return notes;
+}
+
+export function pooledNote(arrays: string[]): Note {
+  const names = arrays.slice(0, 5).map((name) => `"${name}"`);
+  const message = `The arrays ${names.join(', ')} are read together, as one sample. Select one to read it alone.`;
+  return { code: 'pooled-arrays', message, warning: true };
 }
 
 /** Warns of labels that are probably one group typed in two ways. They stay apart, as `a` and `A` may differ. */

@@ -8,7 +8,7 @@ import { Audit } from './audit';
 import { lineOf } from './excerpt';
 import { Gathering, recipeOf, slotsOf } from './gathering';
 import { doubtRefusal, fatalRefusal, troubleRefusal } from './messages';
-import { skippedNote, summaryNote } from './notes';
+import { pooledNote, skippedNote, summaryNote } from './notes';
 import { moveEvidence } from './open';
 import type { Plan, Reduced } from './plan';
 import type { TextTable } from './table';
@@ -153,6 +153,7 @@ export class Pass {
     if (isRefusal(reduced)) return reduced;
     const marked = syntaxes.find((_, slot) => this.evidence[slot].proof ?? this.evidence[slot].doubt);
     if (marked) reduced.reading.decimal = marked.mark;
+    if (this.table.found.arrays) reduced.notes.push(pooledNote(this.table.found.arrays));
     if (leftOut.length > 0) reduced.notes.push(summaryNote(leftOut));
     if (trouble) reduced.notes.push(skippedNote(trouble, troubles));
     return reduced;

@@ -38,7 +38,7 @@ export async function shared(source: Source, signal?: AbortSignal): Promise<Sour
   return isPrivate ? concatenate([source.bytes], signal) : source;
 }
 
-export async function concatenate(pieces: Uint8Array[], signal?: AbortSignal): Promise<Source> {
+export async function concatenate(pieces: Uint8Array[], signal?: AbortSignal): Promise<{ bytes: Uint8Array }> {
   const bytes = new Uint8Array(new SharedArrayBuffer(pieces.reduce((size, piece) => size + piece.length, 0)));
   let size = 0;
   for (const piece of pieces) {

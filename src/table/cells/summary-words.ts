@@ -1,7 +1,8 @@
 /** What a summary row claims about the rows above it. An `other` claim is not checked. */
-export type Statistic = 'sum' | 'mean' | 'median' | 'sd' | 'se' | 'variance' | 'min' | 'max' | 'count' | 'other';
+export type Statistic =
+  'sum' | 'mean' | 'median' | 'sd' | 'se' | 'variance' | 'min' | 'max' | 'count' | 'spread' | 'other';
 
-const WORDS: Record<Exclude<Statistic, 'other'>, string> = {
+const WORDS: Record<Exclude<Statistic, 'spread' | 'other'>, string> = {
   sum:
     'total,totals,subtotal,sub total,grand total,overall total,sum,summe,gesamt,gesamtsumme,zwischensumme,insgesamt,' +
     'ergebnis,gesamtergebnis,somme,sous total,total général,totaux,suma,total general,soma,total geral,totale,' +
@@ -39,13 +40,18 @@ const FOLLOWERS = new Map<string, Statistic>([
 export function statisticNamed(label: string, isBelowSummary: boolean = false): Statistic | undefined {
   if (label.length > 40) return undefined;
   const words = wordsOf(label.replace(/ [([].*[)\]]$/, '')).join(' ');
-  return SUMMARY_WORDS.get(words) ?? (isBelowSummary ? FOLLOWERS.get(words) : undefined);
+  return SUMMARY_WORDS.get(words) ?? (isBelowSummary ? (FOLLOWERS.get(words) ?? spreadIn(words)) : undefined);
 }
 
 /** Whether a label starts or ends with a word for a sum: "North total", but also "Total Recall". */
 export function mentionsTotal(label: string): boolean {
   const words = wordsOf(label);
   return [words[0], words[words.length - 1]].some((word) => SUMMARY_WORDS.get(word) === 'sum');
+}
+
+/** The many ways to shorten "standard deviation" and its kin, such as "Dev. std" or "Std.-Abw.". */
+function spreadIn(words: string): Statistic | undefined {
+  return /\b(?:std?|sd|dev|desv|stand\w*|err|abw|ecart)\b|σ/.test(words) ? 'spread' : undefined;
 }
 
 function wordsOf(label: string): string[] {

@@ -1,3 +1,4 @@
+import { rollup } from 'd3-array';
 import type { ColumnInfo } from '../../result/reading';
 import { readCell } from '../cells/cell';
 import { weigh, type Evidence, type Sighting } from '../cells/syntax';
@@ -18,12 +19,19 @@ export interface Glimpse {
 
 /** Describes columns by their first cells, and gives each a name of its own. */
 export function describeColumns(glimpses: Glimpse[]): Pick<Layout, 'columns' | 'evidence'> {
-  const taken = new Set<string>();
+  const names = glimpses.map(
+    ({ name }, index) => name.replace(/\s+/g, ' ') || (glimpses.length === 1 ? 'Values' : `Column ${index + 1}`),
+  );
+  const counts = rollup(
+    names,
+    ({ length }) => length,
+    (name) => name,
+  );
+  const taken = new Set(names);
   const described = glimpses.map((glimpse, index) => {
-    const fallback = glimpses.length === 1 ? 'Values' : `Column ${index + 1}`;
-    const base = glimpse.name.replace(/\s+/g, ' ') || fallback;
-    let name = base;
-    for (let copy = 2; taken.has(name); copy = Math.max(copy + 1, index + 1)) name = `${base} (${copy})`;
+    // Namesakes all get their position, so that the bare name picks none of them.
+    let name = names[index];
+    if (counts.get(name) !== 1) while (taken.has(name)) name += ` (${index + 1})`;
     taken.add(name);
     return describe({ ...glimpse, name });
   });

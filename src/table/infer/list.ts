@@ -11,6 +11,8 @@ import type { Overrides } from './layout';
 const GLIMPSED_TOKENS = 500;
 /** Each line is blank, or a comment that holds numbers and no words. */
 const ONLY_COMMENTS = /^(?:[ \t]*(?:(?:#|\/\/)(?:[^\p{L}\n]|NA|\Be)*)?(?:\n|$)){1,200}$/u;
+/** `times = [1`, `"times": [1` or `times <- c(1`. */
+const NAMED_ARRAY = /\b(?!shape)([A-Za-z_]\w{0,40})["']? ?(?:=|:|<-) ?[\w.]{0,20}[[({]+\s{0,40}[-.\d]/g;
 const CODE = /[[{][^\]}]{0,200}\d|\w\(\s*[-.\d]|=\s*\(/;
 /** An item of a YAML or Markdown list, or R's `[1] …`. */
 const ITEM = /^\s*(?:[-*•]|\[\d+\]) +[-+.]?\d[^\s]*(?: +(?:[-+.\d]|NA|#).*| \S+)?\s*$/;
@@ -40,8 +42,10 @@ export function listLayout(text: string, { separator, decimal }: Overrides): Lay
   }
   const [column] = describeColumns([{ name: '', cells }]).columns;
   const numeric = cells.some((cell) => /\d/.test(cell.text));
+  const names = Array.from(text.matchAll(NAMED_ARRAY), ([, name]) => name);
+  const arrays = names.length > 1 ? [...new Set(names)] : undefined;
   // The pass gathers the evidence, as only it knows the lines.
-  return { rules, columns: [{ ...column, numeric }], evidence: [{}], firstLine: 1, passedOver: [] };
+  return { rules, columns: [{ ...column, numeric }], evidence: [{}], arrays, firstLine: 1, passedOver: [] };
 }
 
 /** Whether commas between digits part numbers: some run, such as `1,2,3`, is no number, or one long run is all. */

@@ -1,12 +1,14 @@
 import { group } from 'd3-array';
 import { clean } from '../cells/cell';
 import type { Sighting } from '../cells/syntax';
+import { KNOWN_UNIT } from '../cells/units';
 import { commonest } from '../commonest';
 import type { Layout } from '../layout';
 import { fieldsOf, type Field } from '../log';
 import { describeColumns } from './columns';
 import type { Head } from './rows';
 
+const WITH_UNIT = new RegExp(String.raw`\d ?${KNOWN_UNIT}`, 'u');
 const MOST_FIELDS = 200;
 /** How much of each line is looked at. */
 const LINE_LENGTH = 10_000;
@@ -19,11 +21,14 @@ export function hasKeys({ lines }: Head): boolean {
   return counts.some((count) => count > 2) || (counts.length > 0 && 2 * counts.length <= pairs.length);
 }
 
-/** Whether most lines with digits have words too, in a shape that another line shares. */
+/** Whether most lines with digits have words too, in a shape that another line shares. Beside units, words are free. */
 export function isWordy(content: string[]): boolean {
   const lines = content.filter((line) => /\d/.test(line));
   const sentences = lines.filter((line) => /\p{L}{2}/u.test(line) && !/(?:\d, *|[[({])[-.\d]+, *[-.\d]/.test(line));
-  const shapeOf = (line: string): string => line.trim().replace(/\S+\s*/g, (word) => (/\d/.test(word) ? '#' : 'w'));
+  const shapeOf = (line: string): string => {
+    const shape = line.trim().replace(/\S+\s*/g, (word) => (/\d/.test(word) ? '#' : 'w'));
+    return WITH_UNIT.test(line) ? shape.replaceAll('w', '') : shape;
+  };
   const shared = [...group(sentences, shapeOf).values()].filter(({ length }) => length > 1);
   return 2 * shared.flat().length > lines.length;
 }
@@ -32,10 +37,14 @@ export function isWordy(content: string[]): boolean {
 export function logLayout({ lines }: Head): Layout | undefined {
   const anchors = anchorsOf(fieldsIn(lines));
   const byKey = group(fieldsIn(lines, anchors), ({ key }) => key);
-  const kept = [...byKey].filter(([key, fields]) => fields.length > 1 || key !== fields[0].place).slice(0, MOST_FIELDS);
-  if (kept.every(([, fields]) => fields.length === 1)) return undefined;
+  const kept = [...byKey].filter(([key, cells]) => cells.length > 1 || !key.startsWith('@')).slice(0, MOST_FIELDS);
+  if (kept.every(([, cells]) => cells.length === 1)) return undefined;
+  // One number on each line, under no name, is a list whatever the words around it.
+  const fields = [...byKey.values()].flat();
+  const isOnePerLine = new Set(fields.map(({ line }) => line)).size === fields.length;
+  if (isOnePerLine && fields.every(({ key }) => key.startsWith('@'))) return undefined;
   let unnamed = 0;
-  const glimpses = kept.map(([key, cells]) => ({ name: key === cells[0].place ? `Number ${++unnamed}` : key, cells }));
+  const glimpses = kept.map(([key, cells]) => ({ name: key.startsWith('@') ? `Number ${++unnamed}` : key, cells }));
   const keys = kept.map(([key]) => key);
   return { rules: { kind: 'log', keys, anchors }, ...describeColumns(glimpses), firstLine: 1, passedOver: [] };
 }

@@ -70,10 +70,13 @@ function glimpsesOf(candidate: Candidate, rules: TableRules, head: Head): Glimps
   }));
 }
 
-/** Row numbers under a blank corner, or beside the values of a printed pandas series. */
+/** Row numbers under a blank corner, beside the values of a printed pandas series, or of a numbered list. */
 function isIndexed({ names, body, fields }: Candidate, { lines }: Head): boolean {
   const isSeries = !names && fields === 2 && lines.some(({ text }) => text.includes('dtype: '));
-  return isSeries || (names?.[0] === '' && fields > 1 && body.every(({ cells }) => /^\d+$/.test(cells[0])));
+  const isNumberedList = !names && fields > 1 && body.every(({ cells }, i) => cells[0] === `${i + 1}.`);
+  return (
+    isSeries || isNumberedList || (names?.[0] === '' && fields > 1 && body.every(({ cells }) => /^\d+$/.test(cells[0])))
+  );
 }
 
 /** A table gives way at a line of words that follows a blank line, or that another odd line follows. */

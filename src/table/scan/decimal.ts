@@ -1,3 +1,4 @@
+/* eslint-disable @typescript-eslint/no-unsafe-enum-comparison -- the enums are names for numbers */
 import { Byte } from '../byte';
 import { isBlank, type Grid } from './grid';
 import { LONG, LONG_PLACES, POWERS, roundLong } from './rounding';

@@ -1,3 +1,4 @@
+/* eslint-disable @typescript-eslint/no-unsafe-enum-comparison -- the enums are names for numbers */
 import { ASIDE_STARTS } from '../asides';
 import { Byte } from '../byte';
 import { readCell } from '../cells/cell';

@@ -113,6 +113,11 @@ describe('what was read', () => {
     expect((await read(text, { x: 'w', by: 'g' })).notes).toMatchObject([{ code, warning: true }]);
   });
 
+  test('arrays that are read together are named', async () => {
+    const { notes } = await read('{"times": [4.5, 8], "codes": [0, 0]}');
+    expect(notes).toMatchObject([{ message: expect.stringContaining('"times", "codes"'), warning: true }]);
+  });
+
   test('labels are one group whatever their quotes, spaces, colours and composed accents', async () => {
     const { groups } = await read('g,w\né,1\n"é",2\n e\u0301 ,3\n\x1b[31mé\x1b[0m,4\n,5\n', { x: 'w', by: 'g' });
     expect(groups).toMatchObject([{ group: 'é', n: 4 }]);
