@@ -43,6 +43,8 @@ export function likelihoodPlots(family: Family, series: Series, view: View): Plo
     title: 'Likelihood',
     x,
     y,
+    // Each node is a pass over the sample, and the surface is smooth.
+    nodes: 37,
     logHeight: (across, up) => logHeight(y.place(x.place(peak.point, across), up)),
   });
   const held = names.find((_, index) => !pair.includes(index));

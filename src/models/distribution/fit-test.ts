@@ -84,19 +84,27 @@ function product(a: Vector, b: Vector, shares: Vector): number {
 
 /** A weighted sum of squared normals has cumulants tr M, 2 tr M² and 8 tr M³, where M is the weighted covariance. */
 function cumulantsOf(below: Vector, absorbed: Vector[], weights: Vector): Cumulants {
-  const M = below.map((F, i) =>
-    below.map((G, j) => {
-      const covariance = absorbed.reduce((rest, unit) => rest - unit[i] * unit[j], Math.min(F, G) - F * G);
-      return covariance * Math.sqrt(weights[i] * weights[j]);
-    }),
-  );
-  let [mean, variance, third] = [0, 0, 0];
-  for (let i = 0; i < M.length; i++) {
-    mean += M[i][i];
-    for (let j = 0; j < M.length; j++) {
-      variance += 2 * M[i][j] ** 2;
-      for (let k = 0; k < M.length; k++) third += 8 * M[i][j] * M[j][k] * M[k][i];
+  const size = below.length;
+  const M = new Float64Array(size * size);
+  for (let i = 0; i < size; i++) {
+    for (let j = 0; j <= i; j++) {
+      let covariance = below[j] * (1 - below[i]);
+      for (const unit of absorbed) covariance -= unit[i] * unit[j];
+      M[i * size + j] = M[j * size + i] = covariance * Math.sqrt(weights[i] * weights[j]);
     }
   }
-  return { mean, variance, third };
+  const cumulants = { mean: 0, variance: 0, third: 0 };
+  for (let i = 0; i < size; i++) {
+    cumulants.mean += M[i * size + i];
+    cumulants.variance += 2 * rowProduct(M, size, i, i);
+    for (let j = 0; j <= i; j++) cumulants.third += (j < i ? 16 : 8) * M[i * size + j] * rowProduct(M, size, i, j);
+  }
+  return cumulants;
+}
+
+/** Entry (i, j) of the square of a symmetric matrix. */
+function rowProduct(M: Float64Array, size: number, i: number, j: number): number {
+  let total = 0;
+  for (let k = 0; k < size; k++) total += M[i * size + k] * M[j * size + k];
+  return total;
 }

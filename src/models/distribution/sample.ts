@@ -24,8 +24,8 @@ export interface Precision {
   fineness: number;
 }
 
-export const FOR_ESTIMATES: Precision = { mostExact: 3000, fineness: 40 };
-export const FOR_PLOTS: Precision = { mostExact: 200, fineness: 5 };
+export const FOR_ESTIMATES: Precision = { mostExact: 500, fineness: 16 };
+export const FOR_PLOTS: Precision = { mostExact: 100, fineness: 3 };
 
 export function sampleOf({ n, mean, squares, values }: Series, precision: Precision): Sample {
   const ascending = sorted(values);

@@ -72,19 +72,21 @@ export function intervalOf(likelihood: Likelihood, weights: Ends, level: number)
 }
 
 /** The most likely of the lines for which weights · line = value. They form a segment or a ray. */
-function bestGiven({ design, total, events }: Likelihood, weights: Ends, value: number): Ends {
+function bestGiven({ design, best, total, events }: Likelihood, weights: Ends, value: number): Ends {
   const corners: Ends[] = [
     [value / weights[0], 0],
     [0, value / weights[1]],
   ];
-  const [from, other] = corners
+  const [from, other = from] = corners
     .filter((line) => line.every((end) => end >= 0 && end < Infinity))
     .sort((a, b) => a[0] + a[1] - b[0] - b[1]);
   // Along a ray, the likelihood only falls once the line has gained the whole observed total.
   const ray: Ends = [Math.abs(weights[1]), Math.abs(weights[0])];
   const length = total / dot(design.totals, ray);
   const to: Ends = weights[0] * weights[1] > 0 ? other : [from[0] + length * ray[0], from[1] + length * ray[1]];
-  return bestBetween(from, to ?? from, 0.5, events.values, events.weights, design.totals);
+  const change: Ends = [to[0] - from[0], to[1] - from[1]];
+  const nearestToBest = (dot(best, change) - dot(from, change)) / dot(change, change);
+  return bestBetween(from, to, nearestToBest, events.values, events.weights, design.totals);
 }
 
 function informationAt([left, right]: Ends, { values, weights }: Weighted): Likelihood['information'] {
