@@ -53,7 +53,7 @@ function totalsOf(values: Float64Array, start: number, end: number): Pick<Moment
   let sum = 0;
   let min = values[start];
   let max = min;
-  for (let i = start; i < end; i++) {
+  for (let i = start | 0; i < end; i++) {
     const value = values[i];
     sum += value;
     if (value < min) min = value;
@@ -70,7 +70,7 @@ function deviationsOf(
 ): { drift: number; squares: number } {
   let drift = 0;
   let squares = 0;
-  for (let i = start; i < end; i++) {
+  for (let i = start | 0; i < end; i++) {
     const deviation = values[i] - centre;
     drift += deviation;
     squares += deviation * deviation;

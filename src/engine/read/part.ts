@@ -2,7 +2,7 @@ import { comomentsOf } from '../../numeric/comoments';
 import { momentsOf } from '../../numeric/moments';
 import type { Accepts } from '../../result/declaration';
 import type { Reading } from '../../result/reading';
-import { NO_GROUP, type Batch, type Findings } from '../../table/scan/batch';
+import type { Batch, Findings } from '../../table/scan/batch';
 import { PACKED_MOMENTS, packMoments } from './packed-moments';
 import type { Plan } from './plan';
 
@@ -152,7 +152,7 @@ function rowNumbers(count: number): Float64Array {
   return numbers;
 }
 
-/** Takes the rows that lack a value out of their groups, without a branch that would be hard to predict. */
+/** Gives the rows that lack a value the group -1, which is none, without a branch that would be hard to predict. */
 function markGaps(column: Float64Array, groups: Int32Array): void {
   for (let row = 0; row < column.length; row++) groups[row] |= -Number(column[row] !== column[row]);
 }
@@ -162,13 +162,16 @@ function countGroups(groups: Int32Array, rows: number, counts: Uint32Array): num
   const met: number[] = [];
   for (let row = 0; row < rows; row++) {
     const group = groups[row];
-    if (group !== NO_GROUP && counts[group]++ === 0) met.push(group);
+    if (group >= 0 && counts[group]++ === 0) met.push(group);
   }
   return met;
 }
 
 function placeRows(groups: Int32Array, rows: number, places: Uint32Array, order: Uint32Array): void {
-  for (let row = 0; row < rows; row++) if (groups[row] !== NO_GROUP) order[places[groups[row]]++] = row;
+  for (let row = 0; row < rows; row++) {
+    const group = groups[row];
+    if (group >= 0) order[places[group]++] = row;
+  }
 }
 
 function pick<T extends Float64Array | Uint32Array>(values: T, order: Uint32Array, into: T): T {

@@ -54,6 +54,8 @@ export function rowsOf({ lines }: Head, dialect: Dialect): Row[] {
 
 export function rowFrom(text: string, line: number, dialect: Dialect): Row {
   const { cells, bounds, end, broken } = splitRow(text, 0, dialect);
+  // A quote that opens the line and never closes, or a lone bar, leaves no cell.
+  if (cells.length === 0) [cells[0], bounds[0]] = ['', [0, 0]];
   const read = cells.map(readCell);
   const numbers = read.reduce((count, { kind }) => count + +(kind === 'number'), 0);
   return { cells, bounds, end, broken, line, text: text.slice(0, end), read, numbers, afterBlank: false };

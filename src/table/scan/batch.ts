@@ -123,9 +123,11 @@ export class Batch {
 
   /** Counts in rows whose values are already in place, and which are on consecutive lines. */
   addPlain(count: number, firstLine: number): void {
-    const { lines, rows } = this;
-    for (let row = 0; row < count; row++) lines[rows + row] = firstLine + row;
-    this.rows += count;
+    const { lines } = this;
+    const offset = (firstLine - this.rows) | 0;
+    const end = (this.rows + count) | 0;
+    for (let row = this.rows | 0; row < end; row++) lines[row] = row + offset;
+    this.rows = end;
   }
 
   /** Adds a row that cannot be split into its cells. */

@@ -63,10 +63,10 @@ export class DecimalReader {
     const masks = LAST_BYTES;
     const longs = LONG;
     const longPlaces = LONG_PLACES;
-    const { hasExponents } = this;
+    const hasExponents = this.hasExponents ? 1 : 0;
     const mark = this.mark | 0;
     const stride = this.grid.stride | 0;
-    const isBare = this.unit.length === 0;
+    const unitLength = this.unit.length | 0;
     let row = first | 0;
     let long = 0;
 
@@ -75,7 +75,7 @@ export class DecimalReader {
       let end = bounds[(entry + 1) | 0];
       // The words of a fraction would start before the bytes do.
       if (end < 2 * Digits.MostPlaces) break;
-      if (bytes[start] <= Byte.Plus || bytes[(end - 1) | 0] <= Byte.Quote || !isBare) {
+      if (bytes[start] <= Byte.Plus || bytes[(end - 1) | 0] <= Byte.Quote || unitLength !== 0) {
         if (!this.trim(start, end)) break;
         start = this.start | 0;
         end = this.end | 0;
@@ -84,7 +84,7 @@ export class DecimalReader {
       start = (start + isNegative) | 0;
 
       let power = 0;
-      if (hasExponents) {
+      if (hasExponents !== 0) {
         let scale = 1;
         for (let digit; (digit = bytes[--end] ^ Byte.Zero) < 10 && scale < 1e4; scale *= 10) power += scale * digit;
         if (bytes[end] === Byte.Minus) power = 0 - power;

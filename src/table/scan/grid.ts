@@ -49,42 +49,41 @@ export class Grid {
     bounds[0] = start - 1;
     setSeparator(this.separator);
 
-    rows: for (
-      let block = start & ~31, unseen = -1 << (start & 31);
-      entry <= lastEntry + isAligned;
-      block = (block + 32) | 0
-    ) {
+    let unseen = -1 << (start & 31);
+    rows: for (let block = start & ~31; entry <= lastEntry + isAligned; block = (block + 32) | 0) {
       const top = block | 31;
-      for (let bits = unseen & flagBlock(block); bits !== 0; bits &= bits - 1) {
-        const at = (top - Math.clz32(bits & -bits)) | 0;
+      let bits = unseen & flagBlock(block);
+      for (unseen = -1; bits !== 0; bits &= bits - 1) {
+        let at = (top - Math.clz32(bits & -bits)) | 0;
         const byte = bytes[at];
         if (byte === delimiter) {
           bounds[entry] = at;
           entry = (entry + isOutside) | 0;
-        } else if (byte === Byte.LineFeed || byte === Byte.Return) {
-          // The second half of a CRLF was taken with the first.
-          if (at === bounds[(lastEntry - stride + 1) | 0]) continue;
-          if (isAligned !== 0 && isBlank(bytes[at - 1])) entry--;
-          else bounds[entry] = at;
-          if (entry !== lastEntry || isOutside === 0 || (at >= safe && at + 1 >= length)) break rows;
-          const end = byte === Byte.Return && bytes[at + 1] === Byte.LineFeed ? at + 1 : at;
-          bounds[(entry + 1) | 0] = end;
-          entry = (entry + 2) | 0;
-          lastEntry = (lastEntry + stride) | 0;
-          if (lastEntry > finalEntry || (at >= safe && end + 1 >= stop)) break rows;
         } else if (byte === Byte.Quote) {
           // A quote opens a field only at its start, or as the second of a doubled pair.
-          const fieldStart = (bounds[(entry - 1) | 0] + 1) | 0;
           if (isOutside === 0) {
             isOutside = 1;
             closed = at;
-          } else if (at === fieldStart || at === closed + 1 || areSpaces(fieldStart, at)) isOutside = 0;
+          } else if (bytes[(at - 1) | 0] === delimiter || at - 1 === closed || areSpaces(bounds[entry - 1] + 1, at))
+            isOutside = 0;
+        } else if (byte === Byte.LineFeed || byte === Byte.Return) {
+          if (isAligned !== 0 && isBlank(bytes[at - 1])) entry--;
+          else bounds[entry] = at;
+          if (entry !== lastEntry || isOutside === 0 || (at >= safe && at + 1 >= length)) break rows;
+          if (byte === Byte.Return && bytes[at + 1] === Byte.LineFeed) {
+            // The line feed's bit is the next one, in this block or the next.
+            if (at++ === top) unseen = -2;
+            bits &= bits - 1;
+          }
+          bounds[(entry + 1) | 0] = at;
+          entry = (entry + 2) | 0;
+          lastEntry = (lastEntry + stride) | 0;
+          if (lastEntry > finalEntry || (at >= safe && at + 1 >= stop)) break rows;
         } else if (isAligned !== 0 && isOutside !== 0 && isBlank(byte)) {
           if (bytes[at + 1] === Byte.Hash) break rows;
           if (at > bounds[entry - 1] + 1 && !isBlank(bytes[at - 1])) bounds[entry++] = at;
         }
       }
-      unseen = -1;
     }
     return ((lastEntry + 1) / stride - 1) | 0;
   }

@@ -4,7 +4,9 @@ import { SUMMARY_WORDS } from '../cells/summary-words';
 /** What may follow a summary word in its field. */
 const TRAILERS = ['', ...' "*.:'];
 
-let flags: Uint8Array | undefined;
+/** After `flagSummaryStarts`, set at the `startKey` of every label that may be a summary word. */
+export const SUMMARY_STARTS = new Uint8Array(1 << 16);
+let areFlagged = false;
 
 /** A hash of a label's first four bytes, whatever their case, after any spaces, quote or emphasis. */
 export function startKey(view: DataView, at: number, end: number): number {
@@ -15,18 +17,17 @@ export function startKey(view: DataView, at: number, end: number): number {
   return Math.imul((word & (-1 >>> (8 * lacking))) | 0x20202020, 0x9e3779b1) >>> 16;
 }
 
-/** Flags the `startKey` of every label that may be a summary word, so that nearly all others need no decoding. */
-export function summaryStarts(): Uint8Array {
-  if (flags) return flags;
-  flags = new Uint8Array(1 << 16);
+/** Few other labels share a key with a summary word, so nearly all need no decoding. */
+export function flagSummaryStarts(): void {
+  if (areFlagged) return;
+  areFlagged = true;
   const bytes = new Uint8Array(8);
   const [view, encoder] = [new DataView(bytes.buffer), new TextEncoder()];
   for (const word of SUMMARY_WORDS.keys()) {
     const spellings = [word, word.toUpperCase(), word[0].toUpperCase() + word.slice(1), word.replace(' ', '.')];
     const endings = word.length < 4 ? TRAILERS.flatMap((one) => TRAILERS.map((other) => one + other)) : [''];
     for (const text of spellings.flatMap((spelling) => endings.map((ending) => spelling + ending))) {
-      flags[startKey(view, 0, encoder.encodeInto(text, bytes).written)] = 1;
+      SUMMARY_STARTS[startKey(view, 0, encoder.encodeInto(text, bytes).written)] = 1;
     }
   }
-  return flags;
 }

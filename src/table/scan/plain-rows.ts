@@ -8,7 +8,7 @@ import { cellOf } from '../split';
 import { NO_GROUP, type Batch } from './batch';
 import { DecimalReader, NO_MARK } from './decimal';
 import { Grid } from './grid';
-import { startKey, summaryStarts } from './label-starts';
+import { flagSummaryStarts, startKey, SUMMARY_STARTS } from './label-starts';
 import { Memo } from './memo';
 import { BOUNDS, BYTES, VIEW } from './stage';
 import type { Window } from './window';
@@ -18,6 +18,9 @@ export interface Cursor {
   at: number;
   line: number;
 }
+
+/** In place of a group, for a label that is a summary word. */
+const SUMMARY = NO_GROUP - 1;
 
 const enum Start {
   Number = 0,
@@ -64,10 +67,15 @@ export class PlainRows {
     for (const start of ASIDE_STARTS) this.starts[start.charCodeAt(0)] = Start.Aside;
     if (!rules.comments) this.starts[Byte.Hash] = Start.Text;
 
+    flagSummaryStarts();
+
     const cell = (start: number, end: number): string => cellOf(window.text(start, end));
-    this.groups = new Memo(batch.wanted.by === undefined ? 1 : 1 << 15, (start, end) =>
-      batch.groupOf(cell(start, end)),
-    );
+    const { by } = batch.wanted;
+    const mayBeSummary = by !== undefined && rules.labelColumns.includes(by);
+    this.groups = new Memo(by === undefined ? 1 : 1 << 15, (start, end) => {
+      const label = cell(start, end);
+      return mayBeSummary && statisticNamed(label) ? SUMMARY : batch.groupOf(label);
+    });
     this.gaps = new Memo(64, (start, end) => +(readCell(cell(start, end)).kind === 'missing'));
     this.summaries = new Memo(1024, (start, end) => +(statisticNamed(cell(start, end)) !== undefined));
   }
@@ -144,13 +152,15 @@ export class PlainRows {
 
   private checkLabels(column: number, rows: number): number {
     const bounds = BOUNDS;
-    if (this.reads(column) || (column === 0 && !this.startsWithText)) return rows;
+    const isSeenElsewhere = this.reads(column) || column === this.batch.wanted.by;
+    if (isSeenElsewhere || (column === 0 && !this.startsWithText)) return rows;
     const { stride } = this.grid;
-    const starts = summaryStarts();
+    const starts = SUMMARY_STARTS;
+    const view = VIEW;
     for (let row = 0, entry = column | 0; row < rows; row++, entry = (entry + stride) | 0) {
       const start = (bounds[entry] + 1) | 0;
       const end = bounds[(entry + 1) | 0];
-      if (starts[startKey(VIEW, start, end)] !== 0 && this.summaries.get(start, end) !== 0) return row;
+      if (starts[startKey(view, start, end)] !== 0 && this.summaries.get(start, end) !== 0) return row;
     }
     return rows;
   }
@@ -160,10 +170,13 @@ export class PlainRows {
     const { batch, groups: memo } = this;
     const { stride } = this.grid;
     const { groups, rows: offset } = batch;
-    for (let row = 0, entry = column; row < rows; row++, entry += stride) {
-      const group = memo.get(bounds[entry] + 1, bounds[entry + 1]);
-      if (group === NO_GROUP) batch.hasGaps = true;
-      groups[offset + row] = group;
+    for (let row = 0, entry = column | 0; row < rows; row++, entry = (entry + stride) | 0) {
+      const group = memo.get((bounds[entry] + 1) | 0, bounds[(entry + 1) | 0]);
+      if (group < 0) {
+        if (group === SUMMARY) return row;
+        batch.hasGaps = true;
+      }
+      groups[(offset + row) | 0] = group;
     }
     return rows;
   }

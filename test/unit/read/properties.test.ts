@@ -123,6 +123,9 @@ test('arbitrary bytes give a result or a refusal', async () => {
     '\0',
     'é',
     '│',
+    'a,1\n',
+    'x,y\n',
+    '3 4\n',
     '---',
   );
   const bytes = fc.oneof(fc.uint8Array({ maxLength: 200, size: 'max' }), {
