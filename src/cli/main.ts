@@ -1,4 +1,5 @@
 #!/usr/bin/env node
+import { version } from '../../package.json';
 import { DECLARATIONS, Engine } from '../engine/engine';
 import { flagsFor } from '../report/command';
 import { FORMATS } from '../report/formats';
@@ -22,6 +23,7 @@ main(process.argv.slice(2)).then(
 
 async function main([id, ...args]: string[]): Promise<number> {
   if (['--help', '-h', 'help'].includes(id)) return print(generalHelp(DECLARATIONS));
+  if (id === '--version') return print(version);
   const model = DECLARATIONS.find((declaration) => declaration.id === id);
   if (!model) throw new UsageError(id === undefined ? 'Name a model.' : `There is no model "${id}".`);
   const parsed = parseArguments(model, args);

@@ -28,5 +28,9 @@ export function numbersSelected({ document, selections }: vscode.TextEditor): { 
     .join('\n');
   const numbers = text.match(/(?<![\p{L}\d_.])\.?\d[\d.]*/gu)?.length ?? 0;
   const words = text.match(/(?<![\p{L}\d_])\p{L}{2,}/gu)?.length ?? 0;
-  return { several: numbers >= 3, dense: numbers >= 2 && (2 * numbers >= words || isDataFile(document)) };
+  const isBare = numbers >= 2 * words && !/\*|\w\[/.test(text);
+  return {
+    several: numbers >= 3,
+    dense: numbers >= 2 && (isBare || isDataFile(document) || document.languageId === 'log'),
+  };
 }

@@ -2,7 +2,7 @@ import { MODELS } from '../models';
 import type { Model, Options } from '../models/model';
 import type { Summary } from '../numeric/summary';
 import type { Drawing, Glance } from '../result/analysis';
-import type { Hint, Range } from '../result/declaration';
+import { declarationOf, type Hint, type Range } from '../result/declaration';
 import type { View } from '../result/plot';
 import type { Fit } from '../result/result';
 import { draw, glanceAt, linesBetween } from './draw';
@@ -29,7 +29,5 @@ export const fitTasks = {
 export type FitTasks = typeof fitTasks;
 
 export function modelOf(job: Pick<Job, 'model'>): Model {
-  const model = MODELS.find(({ id }) => id === job.model);
-  if (!model) throw new Error(`Unknown model ${job.model}`);
-  return model;
+  return declarationOf(MODELS, job.model);
 }

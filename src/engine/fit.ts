@@ -34,7 +34,9 @@ export function fitGroups(
       : outcome;
     return {
       fits: fits.map((fit) => finiteFit({ group, ...fit })),
-      notes: notes.map((note) => (group === undefined ? note : { ...note, message: `${group}: ${note.message}` })),
+      notes: notes.map((note) =>
+        group === undefined ? note : { ...note, group, message: `${group}: ${note.message}` },
+      ),
     };
   });
   const fitted = groups.filter((_, i) => !isRefusal(outcomes[i]));

@@ -35,6 +35,12 @@ export async function prepare(
 
   const { data } = request;
   const typed = model.typed?.(options);
+  if (typed && isData(data) && 'summary' in data && data.summary.n !== undefined) {
+    return {
+      ...start,
+      reduced: refuse('bad-request', 'Both a tally and a summary were given in place of data. Keep one.'),
+    };
+  }
   if (typed) return { ...start, reduced: isRefusal(typed) ? typed : reduceTyped(model, typed) };
   if (!isData(data)) {
     return {

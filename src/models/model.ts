@@ -34,8 +34,8 @@ export interface Model<O extends Options = Options> extends Declaration {
   network?(options: O): Parameter[];
   /** Suggestions for options, by name. It is also asked while required ones are missing. */
   hints?(summary: Summary, options: Partial<O>): Record<string, Hint>;
-  /** The options that make this posterior the next prior. */
-  nextPrior?(fitted: FittedGroup<O>): Partial<O> | undefined;
+  /** The options that make this posterior the next prior. Null clears one. */
+  nextPrior?(fitted: FittedGroup<O>): Record<string, number | null | undefined>;
 }
 
 export interface Options {

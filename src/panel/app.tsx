@@ -1,7 +1,9 @@
 import type { JSX } from 'preact';
 import { percent } from '../report/round';
+import { declarationOf } from '../result/declaration';
 import type { Shown } from '../result/messages';
 import { Figure } from './figure';
+import { useKeptFocus } from './focus';
 import { ColumnsForm } from './form/columns-form';
 import { OptionsForm } from './form/options-form';
 import { ReadingForm } from './form/reading-form';
@@ -17,6 +19,7 @@ import { usePanelState, type Busy, type PanelProps } from './state';
 /** The answer comes first, then the picture, then the detail. */
 export function App(): JSX.Element {
   const { shown, busy, change } = usePanelState();
+  useKeptFocus();
   return (
     <main aria-busy={busy !== undefined}>
       {busy && <ProgressBar {...busy} />}
@@ -28,9 +31,8 @@ export function App(): JSX.Element {
 function Contents({ shown, change }: { shown: Shown; change: PanelProps['change'] }): JSX.Element {
   const { models, session, analysis, source, baseline } = shown;
   const { result, plots = [] } = analysis;
-  const declared = (id: string): PanelProps['model'] => models.find((model) => model.id === id) ?? models[0];
-  const props: PanelProps = { session, model: declared(session.model), analysis, change };
-  const subject = result.status === 'fitted' && { model: declared(result.model), result };
+  const props: PanelProps = { session, model: declarationOf(models, session.model), analysis, change };
+  const subject = result.status === 'fitted' && { model: declarationOf(models, result.model), result };
   return (
     <>
       <Header {...props} models={models} source={source} />

@@ -16,7 +16,12 @@ export const FORMATS = {
   markdown: { label: 'Markdown', extension: 'md', write: (subject) => asMarkdown(reportOf(subject)) },
   latex: { label: 'LaTeX', extension: 'tex', write: (subject) => asLatex(reportOf(subject)) },
   csv: { label: 'CSV', extension: 'csv', write: (subject) => asSheet(subject, ',', '.') },
-  json: { label: 'JSON', extension: 'json', write: ({ result }) => `${JSON.stringify(result, null, 2)}\n` },
+  json: {
+    label: 'JSON',
+    extension: 'json',
+    write: ({ result, robust, baseline }) =>
+      `${JSON.stringify({ ...result, robust: robust?.fit, baseline }, null, 2)}\n`,
+  },
   spreadsheet: {
     label: 'Spreadsheet',
     extension: 'tsv',

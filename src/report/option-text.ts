@@ -40,8 +40,8 @@ export function parseNumber(text: string): number | undefined {
   return Number.isFinite(value) ? value : undefined;
 }
 
-/** "0..10", "0 to 10" or "0:10"; an end that is left out is open. */
+/** "0..10", "0 to 10", "0-10" or "0:10"; an end that is left out is open. */
 function parseRange(text: string): (number | null)[] | undefined {
-  const ends = text.split(/\.\.|to|:|–/).map((end) => (end.trim() === '' ? null : parseNumber(end)));
+  const ends = text.split(/\.\.|to|:|–|(?<=\d\s*)-/).map((end) => (end.trim() === '' ? null : parseNumber(end)));
   return ends.length === 2 && !ends.includes(undefined) ? (ends as (number | null)[]) : undefined;
 }

@@ -1,7 +1,10 @@
-import type { Fit } from '../result/result';
-import { countsOf, formatOf, subjectOf } from './labels';
+import type { Declaration } from '../result/declaration';
+import type { Comparison, Fit } from '../result/result';
+import { countsOf, dataUnit, formatOf, subjectOf } from './labels';
 import {
+  baselineTable,
   comparisonsTable,
+  percentilesTable,
   estimatesTable,
   fitTitle,
   matrixTables,
@@ -20,12 +23,14 @@ export interface Exported extends Subject {
   source?: string;
   /** In a ranking, the fit to report in full in place of its group's best. */
   shown?: number;
-  /** Further blocks, such as the comparison with a baseline. */
-  appendix?: Block[];
+  /** What the panel shows beside the result: the robust summary of the shown fit, and its comparison with a baseline. */
+  robust?: { model: Declaration; fit: Fit };
+  baseline?: Omit<Comparison, 'group'> & { label: string };
 }
 
 export function reportOf(subject: Exported): Block[] {
-  const { model, result, source, shown = 0, appendix = [] } = subject;
+  const { model, result, source, shown = 0, robust, baseline } = subject;
+  const unit = dataUnit(model, result.data);
   const detailed = new Map<string | undefined, Fit>();
   result.fits.forEach((fit, index) => {
     if (index === shown || !detailed.has(fit.group)) detailed.set(fit.group, fit);
@@ -34,9 +39,12 @@ export function reportOf(subject: Exported): Block[] {
   return [
     { heading: `${model.title}: ${subjectOf(model, result.data)}` },
     { paragraph: facts.filter(Boolean).join(' · ') },
-    ...tables(overviewTable(subject), comparisonsTable(subject)),
-    ...[...detailed.values()].flatMap((fit) => fitBlocks(subject, fit)),
-    ...appendix,
+    ...tables(overviewTable(subject, shown), comparisonsTable(subject)),
+    ...[...detailed.values()].flatMap((fit) => [
+      ...fitBlocks(subject, fit),
+      ...tables(robust && fit === result.fits[shown] ? percentilesTable(robust.model, robust.fit, unit) : undefined),
+    ]),
+    ...(baseline ? [{ heading: `Baseline: ${baseline.label}` }, { table: baselineTable(baseline, unit) }] : []),
     ...result.notes.map(({ message }) => ({ paragraph: message })),
   ];
 }

@@ -43,6 +43,11 @@ export function plain(value: number, digits: number = 6): string {
   return withMinus(String(Number(value.toPrecision(Math.max(digits, magnitude + 1)))));
 }
 
+/** A value of a sample: three significant digits, or as many as it takes to show two digits of the sample's spread. */
+export function resolving(value: number, spread: number): string {
+  return plain(value, spread > 0 ? Math.min(Math.max(exponentOf(value) - exponentOf(spread) + 2, 3), 15) : 10);
+}
+
 /** A p-value. Far in the tail its digits depend on the approximation behind it, and mean nothing. */
 export function probability(p: number): string {
   return p < 1e-6 ? `< 10${superscript(-6)}` : plain(p, p > 0.99 ? 4 : 2);
@@ -76,9 +81,9 @@ export function fromSuperscript(text: string): string {
 }
 
 function between(low: number | undefined, high: number | undefined, round: (value: number) => string): string {
-  // An end far below the rounding place would print as 0, which a scale or a variance cannot be.
+  // A positive interval's end would otherwise print as 0, which a scale or a variance cannot be.
   const end = (value: number): string =>
-    value !== 0 && !/^[^×]*[1-9]/.test(round(value)) ? plain(value, 1) : round(value);
+    (low ?? value) > 0 && !/^[^×]*[1-9]/.test(round(value)) ? plain(value, 1) : round(value);
   if (low === undefined) return high === undefined ? 'unbounded' : `up to ${end(high)}`;
   return high === undefined ? `${end(low)} or more` : `${end(low)} to ${end(high)}`;
 }

@@ -1,33 +1,37 @@
 import { dsvFormat } from 'd3-dsv';
-import type { Estimate, Fit } from '../result/result';
+import type { Declaration } from '../result/declaration';
+import type { Comparison, Estimate, Fit } from '../result/result';
 import { dataUnit, estimatedQuantity, estimatesOf, quantityOf, unitOf } from './labels';
-import { referenceGroup, type Subject } from './tables';
+import type { Exported } from './report';
+import { referenceGroup } from './tables';
 
 type Cell = string | number | undefined;
 
 const HEAD = ['group', 'family', 'quantity', 'value', 'se', 'low', 'high', 'level', 'method', 'unit'];
 
 /** One row for each number, unrounded, for a program or a spreadsheet. */
-export function asSheet(subject: Subject, separator: string, decimal: string): string {
-  const { model, result } = subject;
+export function asSheet(subject: Exported, separator: string, decimal: string): string {
+  const { model, result, robust, baseline } = subject;
   const unit = dataUnit(model, result.data);
+  const compared = ({ group, difference, ratio }: Partial<Comparison>, other: string | undefined): Cell[][] => [
+    ...(difference ? [row({ group }, `difference from ${other}`, difference, unit)] : []),
+    ...(ratio ? [row({ group }, `ratio to ${other}`, ratio)] : []),
+  ];
   const reference = referenceGroup(result.fits);
   const rows: Cell[][] = [
-    ...result.fits.flatMap((fit) => fitRows(subject, fit, unit)),
-    ...(result.comparisons ?? []).flatMap(({ group, difference, ratio }) => [
-      row({ group }, `difference from ${reference}`, difference, unit),
-      ...(ratio ? [row({ group }, `ratio to ${reference}`, ratio)] : []),
-    ]),
+    ...result.fits.flatMap((fit) => [row(fit, 'n', { value: fit.n }), ...fitRows(model, fit, unit)]),
+    ...(robust ? fitRows(robust.model, robust.fit, unit) : []),
+    ...(result.comparisons ?? []).flatMap((comparison) => compared(comparison, reference)),
+    ...compared({ group: result.fits[subject.shown ?? 0].group, ...baseline }, 'baseline'),
   ];
   const written = (cell: Cell): string =>
     typeof cell === 'number' ? String(cell).replace('.', decimal) : inert(cell ?? '');
   return `${dsvFormat(separator).formatRows([HEAD, ...rows].map((cells) => cells.map(written)))}\n`;
 }
 
-function fitRows({ model }: Subject, fit: Fit, unit: string | undefined): Cell[][] {
+function fitRows(model: Declaration, fit: Fit, unit: string | undefined): Cell[][] {
   const { matrices = {}, matrixNames = [] } = fit;
   return [
-    row(fit, 'n', { value: fit.n }),
     ...estimatesOf(fit).map(([name, estimate]) =>
       row(fit, name, estimate, unitOf(estimatedQuantity(model, name), unit)),
     ),

@@ -1,7 +1,7 @@
 import type { Declaration, Quantity } from '../result/declaration';
 import { hasEstimates, type Comparison, type Estimate, type Fit, type Fitted } from '../result/result';
 import { dataUnit, estimatedQuantity, estimatesOf, labelled, quantityOf } from './labels';
-import { fromLogarithm, percent, plain, probability, rounded } from './round';
+import { fromLogarithm, percent, plain, probability, resolving, rounded } from './round';
 
 /** Rounded and labelled text, ready for the panel and for every export. The first cell of a row names it. */
 export interface Table {
@@ -35,17 +35,31 @@ export function estimatesTable({ model, result }: Subject, fit: Fit): Table {
   return withoutEmptyColumns({ head: ['', 'Estimate', heading, ''], rows });
 }
 
-/** One row for each fit: the groups side by side, or the families ranked. Nothing for a single fit. */
-export function overviewTable({ model, result }: Subject): Table | undefined {
+/** The groups side by side, or the families ranked, with the index of each row's fit. Nothing for a single fit. */
+export function overviewTable({ model, result }: Subject, shown: number): (Table & { fits: number[] }) | undefined {
   const { fits } = result;
   if (fits.length < 2) return undefined;
-  if (fits.some(({ family }) => family)) return rankingTable(model, fits);
+  const all = fits.map((_, index) => index);
+  if (fits.some(({ family }) => family)) {
+    // Each group's best family, and the whole ranking of the group that is shown.
+    const listed = all.filter(
+      (i) => i === 0 || fits[i].group !== fits[i - 1].group || fits[i].group === fits[shown].group,
+    );
+    return {
+      ...rankingTable(
+        model,
+        listed.map((index) => fits[index]),
+      ),
+      fits: listed,
+    };
+  }
   const fullest = fits.find(hasEstimates) ?? fits[0];
   const names = estimatesOf(fullest)
     .slice(0, MOST_ESTIMATES_COMPARED)
     .map(([name]) => name);
   const unit = dataUnit(model, result.data);
   return {
+    fits: all,
     head: ['Group', 'n', ...names.map((name) => labelled(estimatedQuantity(model, name), unit))],
     rows: fits.map(({ group = '', n, estimates }) => [
       group,
@@ -77,14 +91,11 @@ export function baselineTable({ difference, ratio }: Omit<Comparison, 'group'>, 
 }
 
 /** The values of the robust summary, as it accompanies another model. */
-export function percentilesTable(models: Declaration[], { estimates, notes }: Fit, unit: string | undefined): Table {
-  const quantities = models.find(({ id }) => id === 'robust')?.quantities ?? {};
+export function percentilesTable(model: Declaration, { estimates, notes }: Fit, unit: string | undefined): Table {
   const about = notes.some(({ code }) => code === 'sampled') ? '≈ ' : '';
-  // These describe the sample itself, so they are rounded by its spread.
-  const { alike } = rounded({ value: estimates.median.value, se: estimates.mad.value });
   const rows = Object.entries(estimates).map(([name, { value }]) => [
-    quantities[name].label,
-    `${about}${alike(value)} ${unit ?? ''}`.trimEnd(),
+    quantityOf(model, name).label,
+    `${about}${resolving(value, estimates.mad.value)} ${unit ?? ''}`.trimEnd(),
   ]);
   return { head: ['Robust summary', 'Value'], rows };
 }

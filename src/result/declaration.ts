@@ -113,3 +113,9 @@ export const BY: Role = { name: 'by', label: 'Group by', absent: 'allowed' };
 export function mainRole({ roles }: Declaration): Role {
   return roles.find(({ name }) => name === 'y') ?? roles[0];
 }
+
+export function declarationOf<D extends Declaration>(models: D[], id: string): D {
+  const model = models.find((candidate) => candidate.id === id);
+  if (!model) throw new Error(`There is no model ${id}`);
+  return model;
+}

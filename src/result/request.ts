@@ -66,3 +66,9 @@ export interface Progress {
   /** From 0 to 1. */
   done: number;
 }
+
+export function mapColumns(columns: Columns, map: (column: Column) => Column): Columns {
+  return Object.fromEntries(
+    Object.entries(columns).map(([role, chosen]) => [role, Array.isArray(chosen) ? chosen.map(map) : map(chosen)]),
+  );
+}

@@ -58,6 +58,8 @@ export interface Note {
   /** A message about a cell says "line 7" and quotes it. */
   message: string;
   line?: number;
+  /** The group that a note of the whole result is about. */
+  group?: string;
   /** Where in a formula the mistake is, from 1. */
   position?: number;
   /** Marks a reason to doubt the result, as opposed to a plain remark. */

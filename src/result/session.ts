@@ -11,10 +11,12 @@ export interface Session {
   format: Omit<Format, 'selection'>;
   options: Record<string, unknown>;
   view: View;
+  /** The data whose posterior became this prior. */
+  priorFrom?: Source;
 }
 
 export type Source =
-  /** A document or a file, whole or in part. */
+  /** A document or a file, whole or in part. A selection of nothing is one that an edit has destroyed. */
   | { kind: 'resource'; uri: string; selection?: Span[] }
   /** Text with no document behind it, as from the terminal. */
   | { kind: 'text'; label: string; text: string }

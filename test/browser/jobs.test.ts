@@ -78,6 +78,19 @@ describe('a decay, from counts to a report', () => {
   });
 });
 
+test('dragging across the plot narrows a fit to that range', async () => {
+  await editor.run('Stima: Open Sample…');
+  await editor.pick('Decay');
+  await shown().toContain('40 rows');
+  const { x, y, width, height } = await editor.panel.locator('canvas').first().boundingBox();
+  await editor.page.mouse.move(x + 0.3 * width, y + height / 2);
+  await editor.page.mouse.down();
+  await editor.page.mouse.move(x + 0.7 * width, y + height / 2, { steps: 5 });
+  await editor.page.mouse.up();
+  await shown().toMatch(/The range keeps \d\d of the 40 rows/);
+  expect(await control('Range of x').inputValue()).toMatch(/^\d+\.\.\d+$/);
+});
+
 test('two groups in a European export are compared, and copied for a spreadsheet', async () => {
   await editor.open('export.csv');
   await editor.run('Stima: Estimate Gaussian Parameters');
@@ -110,6 +123,8 @@ test('timings in a log give p95, the line of the outlier, and a comparison with 
   await editor.selectLines(84, 163);
   await editor.run('Stima: Estimate Gaussian Parameters');
   await shown().toMatch(/Difference \(ms\) −11\.8 ± 2\.2 −16\.1 to −7\.4 Welch Ratio 0\.732/);
+  await exportAs('Copy as CSV');
+  await expect.poll(() => editor.clipboard()).toMatch(/,p95,.*,ratio to baseline,0\.7315/s);
   await press('Unpin');
 });
 
@@ -142,7 +157,10 @@ test('four observations: drag a prior, step through the updates, show the workin
     .toContainEqual(expect.stringMatching(/1 \+ \{4\}.* = \{0\.2\}$/));
 
   await press('Use posterior as next prior');
+  await expect.poll(() => editor.panel.locator(':focus').getAttribute('aria-label')).toBe('Sample n');
   await type('Sample n', '5');
   await type('Sample mean', '3');
   await shown().toContain('Mean 2.00 ± 0.32');
+  await press("Use the editor's data");
+  await shown().toContain('The prior came from this same source');
 });

@@ -129,7 +129,36 @@ test('a bar leads to its lines from the keyboard', async () => {
   await shown().toMatch(/: 1 value/);
   await editor.page.keyboard.press('Enter');
   await editor.run('View: Focus First Editor Group');
-  await statusBar().toContain('Ln 5, Col 3 (2 selected)');
+  await statusBar().toContain('Ln 5, Col 1');
+});
+
+test('the panel follows a renamed column, a renamed file and an untitled document that is saved', async () => {
+  await editor.run('File: New Untitled Text File');
+  await editor.page.keyboard.type('id,v\na,1.5\nb,2.5');
+  await editor.run('Stima: Estimate Gaussian Parameters');
+  await shown().toMatch(/^v Untitled-1/);
+  await editor.goTo(1, 5);
+  await editor.page.keyboard.type('olts');
+  await shown().toMatch(/^volts Untitled-1.*Mean 2\.00/);
+  await editor.run('File: Save');
+  await saved('typed.csv');
+  await shown().toMatch(/^volts typed\.csv.*Mean 2\.00/);
+  await editor.page.locator('.explorer-folders-view').getByText('typed.csv').click({ button: 'right' });
+  await editor.page.getByRole('menuitem', { name: 'Rename' }).hover();
+  await editor.page.keyboard.press('Enter');
+  await editor.page.locator('.explorer-folders-view input').fill('renamed.csv');
+  await editor.page.keyboard.press('Enter');
+  await shown().toMatch(/^volts renamed\.csv.*Mean 2\.00/);
+});
+
+test('plots fill the panel when it is resized', async () => {
+  const size = editor.page.viewportSize();
+  const widths = () =>
+    plot('histogram').evaluate((canvas) => [canvas.width, canvas.clientWidth, canvas.parentElement.clientWidth]);
+  const [before] = await widths();
+  await editor.page.setViewportSize({ ...size, width: size.width + 300 });
+  await expect.poll(widths).toEqual(Array(3).fill(before + 150));
+  await editor.page.setViewportSize(size);
 });
 
 test('names from the data stay text in the panel and in a saved plot', async () => {

@@ -1,6 +1,6 @@
 import { appendFileSync } from 'node:fs';
 import path from 'node:path';
-import { test } from 'vitest';
+import { expect, test } from 'vitest';
 import { control, editor, press, shown, statusBar, textOf, type, useEditor } from './using';
 
 const cell = {
@@ -45,6 +45,10 @@ test('the correction is remembered for that file, by hovers too, until it is for
   await editor.panel.getByText('How it was read').click();
   await control('Decimal mark').selectOption('.');
   await shown().toContain('Mean 1790 ± 560');
+  await control('Group by').selectOption('id');
+  await control('Separator').selectOption('\t');
+  await shown().toContain('v by id');
+  await expect.poll(() => control('Group by').inputValue()).toBe('id');
   await press('Forget corrections');
   await shown().toContain('Read as decimal commas');
 });

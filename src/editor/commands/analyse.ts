@@ -9,19 +9,26 @@ import { askColumns, columnAtCursor } from './columns';
 import { askFormula } from './formula';
 
 /** Asks only what the data leaves open, then shows the analysis. Escape at any question leaves all as it was. */
-export async function analyse(workbench: Workbench, target: Target, offered: string[], column?: string): Promise<void> {
+export async function analyse(workbench: Workbench, target: Target, offered: string[]): Promise<void> {
   const { panel } = workbench;
   const table = (await openSource(workbench, target.source))?.table;
   const models = DECLARATIONS.filter(({ id }) => offered.includes(id));
   const model = models.length > 1 ? await askModel(models, table?.columns ?? [], panel.awaitingData?.model) : models[0];
   if (!model) return;
 
-  const columns = table ? await askColumns(model, table, column ?? columnAtCursor(table, target.editor)) : {};
+  const columns = table ? await askColumns(model, table, target.column ?? columnAtCursor(table, target.editor)) : {};
   if (!columns) return;
   const explained = table?.columns.find(({ name }) => name === columns[mainRole(model).name]);
   const carried = panel.awaitingData?.model === model.id ? panel.awaitingData.options : {};
   const options = model.options.some(({ kind }) => kind === 'formula') ? await askFormula(model, explained) : carried;
-  if (options) await panel.open({ source: target.source, model: model.id, columns, options });
+  if (!options) return;
+  const { source, by, level } = target;
+  await panel.open({
+    source,
+    model: model.id,
+    columns: { ...columns, ...(by && { by }) },
+    options: { level, ...options },
+  });
 }
 
 async function askModel(

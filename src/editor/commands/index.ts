@@ -39,8 +39,8 @@ export const COMMANDS: Record<CommandName, Command> = {
   async openFromHover(workbench, argument) {
     const { command, uri, selected, column } = decodeLink(argument);
     const editor = vscode.window.visibleTextEditors.find(({ document }) => document.uri.toString() === uri);
-    const target: Target = { source: selected && editor ? sourceOfEditor(editor) : { kind: 'resource', uri } };
-    await analyse(workbench, target, MODELS_OF[command], column);
+    const source: Target['source'] = selected && editor ? sourceOfEditor(editor) : { kind: 'resource', uri };
+    await analyse(workbench, { source, column }, MODELS_OF[command]);
   },
 };
 

@@ -1,4 +1,5 @@
 import { countsOf } from '../../report/labels';
+import { declarationOf } from '../../result/declaration';
 import type { Shown, ToPanel } from '../../result/messages';
 
 /** Nobody reads more rows than this in a panel, and sending ten thousand would stall the host. */
@@ -8,9 +9,8 @@ const MOST_FITS = 500;
 export function showing(shown: Shown): ToPanel {
   const { models, analysis } = shown;
   const { result } = analysis;
-  const model = models.find(({ id }) => id === shown.session.model);
-  if (result.status === 'refused' || !model) return { type: 'show', ...shown };
-  const counts = countsOf(model, result.fits, result.data);
+  if (result.status === 'refused') return { type: 'show', ...shown };
+  const counts = countsOf(declarationOf(models, result.model), result.fits, result.data);
   const kept = Math.max(MOST_FITS, (analysis.shown ?? 0) + 1);
   if (result.fits.length <= kept) return { type: 'show', ...shown, counts };
 

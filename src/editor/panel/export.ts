@@ -1,11 +1,12 @@
 import * as vscode from 'vscode';
 import { commandFor } from '../../report/command';
 import { FORMATS, type FormatName } from '../../report/formats';
-import type { Block, Exported } from '../../report/report';
-import { baselineTable, percentilesTable } from '../../report/tables';
+import type { Exported } from '../../report/report';
+import { declarationOf } from '../../result/declaration';
 import type { Shown } from '../../result/messages';
 import type { Source } from '../../result/session';
 import { documentOf, fileNameOf } from '../sources/source';
+import { isEmpty } from '../sources/spans';
 
 const DOCUMENT_FORMATS: FormatName[] = ['markdown', 'latex', 'csv', 'json'];
 
@@ -57,15 +58,13 @@ interface Way extends vscode.QuickPickItem {
 }
 
 function exported({ models, analysis, source, baseline }: Shown): Exported | undefined {
-  const { result, shown, robust, versus, sample } = analysis;
-  const model = models.find(({ id }) => result.status === 'fitted' && id === result.model);
-  if (!model || result.status !== 'fitted') return undefined;
-  const appendix: Block[] = [];
-  if (robust && result.fits.length === 1) appendix.push({ table: percentilesTable(models, robust, sample?.unit) });
-  if (baseline && versus && 'difference' in versus) {
-    appendix.push({ heading: `Baseline: ${baseline.label}` }, { table: baselineTable(versus, sample?.unit) });
-  }
-  return { model, result, source, shown, appendix };
+  const { result, shown, robust, versus } = analysis;
+  if (result.status !== 'fitted') return undefined;
+  return {
+    ...{ model: declarationOf(models, result.model), result, source, shown },
+    robust: robust && { model: declarationOf(models, 'robust'), fit: robust },
+    baseline: baseline && versus && 'difference' in versus ? { label: baseline.label, ...versus } : undefined,
+  };
 }
 
 async function copyCommand({ session, analysis }: Shown, { model }: Exported): Promise<void> {
@@ -79,7 +78,7 @@ async function copyCommand({ session, analysis }: Shown, { model }: Exported): P
     columns: analysis.chosen,
     format: {
       ...session.format,
-      selection: source.kind === 'resource' ? source.selection : undefined,
+      selection: source.kind === 'resource' ? source.selection?.filter((span) => !isEmpty(span)) : undefined,
       encoding: encodingOf(document),
     },
     options,

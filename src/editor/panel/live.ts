@@ -2,12 +2,12 @@ import type * as vscode from 'vscode';
 import { DECLARATIONS } from '../../engine/engine';
 import type { Analysis } from '../../result/analysis';
 import type { Shown, ToPanel } from '../../result/messages';
-import type { Progress, Request } from '../../result/request';
+import { mapColumns, type Progress, type Request } from '../../result/request';
 import { isRefusal, refuse, type Refusal } from '../../result/result';
 import type { Session } from '../../result/session';
 import { inputOf } from '../sources/data';
 import { labelOf } from '../sources/source';
-import { movedLines, movedSpan, type Edit } from '../sources/spans';
+import { followed, followedLines, type Change } from '../sources/spans';
 import { watch } from '../sources/watch';
 import type { Services } from '../workbench';
 import { showing } from './abridge';
@@ -84,6 +84,7 @@ export class LiveAnalysis {
       clearInterval(ticker);
       this.progress = undefined;
     }
+    if (this.followRenaming(analysis)) return;
     this.shown = { models: DECLARATIONS, session, revision, source, analysis, baseline: store.baseline };
     this.send(showing(this.shown));
   }
@@ -91,18 +92,46 @@ export class LiveAnalysis {
   private watchSource(): void {
     const { source } = this.session;
     this.watcher?.dispose();
-    this.watcher = source.kind === 'resource' ? watch(source, (edits) => this.follow(edits)) : undefined;
+    if (source.kind !== 'resource') return;
+    this.watcher = watch(source, { onChange: (change) => this.follow(change), onMove: (uri) => this.move(uri) });
   }
 
-  private follow(edits: Edit[]): void {
+  private follow(change?: Change): void {
     const { source, format } = this.session;
-    if (source.kind !== 'resource') return;
-    const selection = source.selection?.map((span) => edits.reduce(movedSpan, span));
-    const lines = format.lines && edits.reduce(movedLines, format.lines);
-    this.session = { ...this.session, source: { ...source, selection }, format: { ...format, lines } };
-    if (lines) void this.services.store.rememberFormat(source, this.session.format);
+    if (change && source.kind === 'resource') {
+      const spans = source.selection?.map((span) => followed(span, change));
+      const selection = spans && (spans.every((span) => span !== undefined) ? spans : []);
+      const lines = format.lines && followedLines(format.lines, change);
+      this.session = { ...this.session, source: { ...source, selection }, format: { ...format, lines } };
+      if (lines) void this.services.store.rememberFormat(source, this.session.format);
+    }
     clearTimeout(this.settling);
     this.settling = setTimeout(() => void this.runs.request(true), TYPING_SETTLES_MS);
+  }
+
+  private move(uri: string): void {
+    const source = { ...this.session.source, uri };
+    void this.services.store.rememberFormat(source, this.session.format);
+    void this.change({ source });
+  }
+
+  /** Follows a header that is being edited: a chosen name that is gone gives way to the new name in its place. */
+  private followRenaming({ result, columns }: Analysis): boolean {
+    const before = this.shown?.analysis.columns ?? [];
+    const renamed = columns.flatMap(({ name }, i) =>
+      name === before.at(i)?.name ? [] : [{ from: before.at(i)?.name, to: name }],
+    );
+    const isRenaming = isRefusal(result) && result.reason.code === 'unknown-column' && before.length === columns.length;
+    if (!isRenaming || renamed.length !== 1) return false;
+    const [{ from, to }] = renamed;
+    if (
+      !Object.values(this.session.columns)
+        .flat()
+        .some((column) => column === from)
+    )
+      return false;
+    void this.change({ columns: mapColumns(this.session.columns, (column) => (column === from ? to : column)) });
+    return true;
   }
 }
 

@@ -20,8 +20,13 @@ export class Panel {
 
   /** The panel's own data, for a command that is run while the panel has the focus. */
   get target(): Target | undefined {
-    const source = this.current?.view.active ? this.current.live.session.source : undefined;
-    return source && source.kind !== 'summary' ? { source } : undefined;
+    if (!this.current?.view.active) return undefined;
+    const { session, shown } = this.current.live;
+    const { x, y = x, by } = shown?.analysis.chosen ?? {};
+    const [column, group] = [y, by].map((chosen) => (typeof chosen === 'string' ? chosen : undefined));
+    return session.source.kind === 'summary'
+      ? undefined
+      : { source: session.source, column, by: group, level: session.options.level };
   }
 
   /** The session, if it has a prior and is waiting for data. */
@@ -32,7 +37,14 @@ export class Panel {
 
   /** Resolves when the analysis has been sent to the panel. The focus stays in the editor unless a form needs it. */
   async open(start: Pick<Session, 'source' | 'model' | 'columns' | 'options'>): Promise<void> {
-    const session: Session = { version: 1, ...start, format: this.services.store.formatOf(start.source), view: {} };
+    const priorFrom = this.awaitingData?.model === start.model ? this.awaitingData.priorFrom : undefined;
+    const session: Session = {
+      version: 1,
+      ...start,
+      priorFrom,
+      format: this.services.store.formatOf(start.source),
+      view: {},
+    };
     const beside = { viewColumn: vscode.ViewColumn.Beside, preserveFocus: true };
     const { view, live } =
       this.current ??

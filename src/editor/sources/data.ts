@@ -6,6 +6,7 @@ import type { Data, EncodedText, Request, TypedSummary } from '../../result/requ
 import { isRefusal, refuse, type Refusal } from '../../result/result';
 import type { Session, Source } from '../../result/session';
 import { documentOf, labelOf } from './source';
+import { isEmpty } from './spans';
 
 /** Up to this size a file is decoded by VS Code; beyond, the engine streams its bytes from disk. */
 const MOST_BYTES_DECODED = 2 * 2 ** 20;
@@ -20,9 +21,11 @@ export async function inputOf(
   source: Source,
   format: Session['format'],
 ): Promise<Required<Pick<Request, 'data' | 'format'>> | Refusal> {
+  const selection = source.kind === 'resource' ? source.selection?.filter((span) => !isEmpty(span)) : undefined;
+  if (selection?.length === 0)
+    return refuse('source-lost', 'The selected text was replaced or deleted. Select the data again.');
   const data = await dataOf(source);
-  if (isRefusal(data)) return data;
-  return { data, format: { ...format, selection: source.kind === 'resource' ? source.selection : undefined } };
+  return isRefusal(data) ? data : { data, format: { ...format, selection } };
 }
 
 async function dataOf(source: Source): Promise<Data | Refusal> {
@@ -34,7 +37,7 @@ async function dataOf(source: Source): Promise<Data | Refusal> {
   } catch (error) {
     const isGone = error instanceof vscode.FileSystemError && error.code === 'FileNotFound';
     return refuse(
-      'unreadable-file',
+      'source-lost',
       `${labelOf(source)} ${isGone ? 'no longer exists' : `cannot be read: ${String(error)}`}.`,
     );
   }
@@ -52,7 +55,8 @@ async function dataOfDocument(document: vscode.TextDocument): Promise<Data> {
 }
 
 async function dataOfFile(uri: vscode.Uri): Promise<Data | Refusal> {
-  // A closed notebook cell or untitled document is not a file, but VS Code may be able to bring it back.
+  if (uri.scheme === 'untitled') return refuse('source-lost', `${uri.path} was closed.`);
+  // A cell of a closed notebook is not a file, but VS Code can bring it back.
   if (vscode.workspace.fs.isWritableFileSystem(uri.scheme) === undefined) {
     return dataOfDocument(await vscode.workspace.openTextDocument(uri));
   }
@@ -81,6 +85,6 @@ async function encode(document: vscode.TextDocument): Promise<EncodedText> {
     line = document.positionAt(document.offsetAt(start) + CHARACTERS_PER_SLICE).line + 1;
     slices.push(new TextEncoder().encode(document.getText(new vscode.Range(start, new vscode.Position(line, 0)))));
   }
-  const { bytes } = (await concatenate(slices)) as { bytes: Uint8Array };
+  const { bytes } = await concatenate(slices);
   return { utf8: bytes, identity: randomUUID() };
 }

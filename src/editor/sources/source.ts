@@ -8,6 +8,10 @@ export type Resource = Extract<Source, { kind: 'resource' }>;
 export interface Target {
   source: Source;
   editor?: vscode.TextEditor;
+  /** What is already settled, by a link in a hover or by the panel. */
+  column?: string;
+  by?: string;
+  level?: unknown;
 }
 
 /** The selection of all cursors, or else the whole document. */
@@ -15,8 +19,12 @@ export function sourceOfEditor({ document, selections }: vscode.TextEditor): Res
   const selection = selections
     .filter(({ isEmpty }) => !isEmpty)
     .sort((a, b) => a.start.compareTo(b.start))
-    .map(({ start, end }): Span => [start.line + 1, start.character + 1, end.line + 1, end.character + 1]);
+    .map(spanOf);
   return { kind: 'resource', uri: document.uri.toString(), selection: selection.length > 0 ? selection : undefined };
+}
+
+export function spanOf({ start, end }: vscode.Range): Span {
+  return [start.line + 1, start.character + 1, end.line + 1, end.character + 1];
 }
 
 /** The target of a command's arguments. An editor's menu passes its URI; the explorer's also passes a list. */
@@ -64,7 +72,7 @@ export function fileNameOf({ uri }: Resource): string {
 /** "iris.csv, lines 2–51" */
 export function labelOf(source: Source): string {
   if (source.kind !== 'resource') return source.kind === 'text' ? source.label : '';
-  if (!source.selection) return fileNameOf(source);
+  if (!source.selection?.length) return fileNameOf(source);
   const [first] = source.selection[0];
   const [, , endLine, endCharacter] = source.selection[source.selection.length - 1];
   const last = endCharacter === 1 ? endLine - 1 : endLine;

@@ -101,7 +101,12 @@ export const bayesProportion: Model<ProportionOptions> = {
 
   nextPrior({ summary, options }) {
     const { alpha, beta } = posteriorOf(summary, options);
-    return { priorAlpha: alpha, priorBeta: beta };
+    // A tally is data, and is spent.
+    return {
+      priorAlpha: alpha,
+      priorBeta: beta,
+      ...(options.successes !== undefined && { successes: null, trials: null }),
+    };
   },
 };
 

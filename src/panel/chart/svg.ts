@@ -1,4 +1,4 @@
-import svgcanvas from 'svgcanvas';
+import { Context } from 'svgcanvas';
 
 const NAMESPACE = 'http://www.w3.org/2000/svg';
 const ANCHORS: Partial<Record<CanvasTextAlign, string>> = { center: 'middle', right: 'end', end: 'end' };
@@ -6,7 +6,7 @@ const EMS_TO_BASELINE: Partial<Record<CanvasTextBaseline, number>> = { top: 0.8,
 
 /** A stand-in for a canvas, whose drawing can be read back as SVG. */
 export function svgCanvas(size: { width: number; height: number }): { canvas: object; markup: () => string } {
-  const context = new svgcanvas.Context(size);
+  const context = new Context(size);
   const root = context.getSvg();
   root.setAttribute('viewBox', `0 0 ${size.width} ${size.height}`);
   // chart.js wants a canvas that its context points back to.

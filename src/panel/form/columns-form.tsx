@@ -3,9 +3,9 @@ import { parseOption, printOption } from '../../report/option-text';
 import { percent } from '../../report/round';
 import { BY, LEVEL, type Role } from '../../result/declaration';
 import type { TypedSummary } from '../../result/request';
-import { tell } from '../host';
+import { currentColumns } from '../columns';
 import type { PanelProps } from '../state';
-import { Checkbox, Field, Select, TextBox } from './controls';
+import { Checkbox, Field, Select, TextBox, UseEditor } from './controls';
 
 const LEVELS = [0.6827, 0.8, 0.9, 0.95, 0.99, 0.999];
 const SUMMARY_LABELS = { n: 'n', mean: 'Mean', sd: 'SD' };
@@ -35,11 +35,7 @@ export function ColumnsForm(props: PanelProps): JSX.Element {
         choices={LEVELS.map((level) => [String(level), percent(level)])}
         onChange={(level) => change({ options: { ...options, level: Number(level) } })}
       />
-      {source.kind === 'summary' && (
-        <button class="link" onClick={() => tell({ type: 'use-editor' })}>
-          Use the editor's data
-        </button>
-      )}
+      {source.kind === 'summary' && <UseEditor />}
       {source.kind !== 'summary' && model.takesSummary && model.intervals === 'credible' && (
         <button
           class="link"
@@ -55,17 +51,18 @@ export function ColumnsForm(props: PanelProps): JSX.Element {
 }
 
 function OneColumn({ session, analysis, change, role }: PanelProps & { role: Role }): JSX.Element | null {
-  const chosen = { ...analysis.chosen, ...session.columns };
-  const { [role.name]: current, ...others } = chosen;
+  const chosen = currentColumns({ session, analysis });
+  const { [role.name]: wanted, ...others } = chosen;
+  const current = analysis.columns.find(({ name }) => name === wanted)?.name;
   const offered = analysis.columns.filter(({ name, numeric }) => name === current || numeric || role === BY);
   const isSpare = offered.some(({ name }) => !Object.values(chosen).includes(name));
-  if (role.absent === 'allowed' && current === undefined && !isSpare) return null;
+  if (role.absent === 'allowed' && wanted === undefined && !isSpare) return null;
 
   const unset = role.absent === 'allowed' ? 'none' : role.absent === 'row-number' ? 'row number' : 'choose…';
   return (
     <Select
       label={role.label}
-      value={String(current ?? '')}
+      value={current ?? ''}
       choices={[
         ...(role.absent || current === undefined ? [['', unset]] : []),
         ...offered.map(({ name }) => [name, name]),
@@ -76,7 +73,7 @@ function OneColumn({ session, analysis, change, role }: PanelProps & { role: Rol
 }
 
 function ManyColumns({ session, analysis, change, role }: PanelProps & { role: Role }): JSX.Element {
-  const chosen = { ...analysis.chosen, ...session.columns };
+  const chosen = currentColumns({ session, analysis });
   const current = [chosen[role.name] ?? []].flat();
   const names = analysis.columns.filter(({ numeric }) => numeric).map(({ name }) => name);
   const toggle = (toggled: string, checked: boolean): void =>

@@ -1,6 +1,7 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
 import type { Hint } from '../../result/declaration';
+import { tell } from '../host';
 
 const TYPING_SETTLES_MS = 600;
 const SLIDER_STEPS = 200;
@@ -36,29 +37,31 @@ interface TextBoxProps {
   placeholder?: string;
   required?: boolean;
   class?: string;
+  /** Whether a text looks finished, so that a pause may commit it. */
+  isComplete?: (text: string) => boolean;
   onCommit: (text: string) => void;
 }
 
 /** Commits on Enter, on leaving, and after a pause. What is being typed is never overwritten. */
-export function TextBox({ label, value, onCommit, ...attributes }: TextBoxProps): JSX.Element {
+export function TextBox({ label, value, isComplete, onCommit, ...attributes }: TextBoxProps): JSX.Element {
   const [draft, setDraft] = useState<string>();
-  const pause = useRef<number>();
-  const commit = useRef(onCommit);
-  commit.current = onCommit;
-  useEffect(() => () => clearTimeout(pause.current), []);
+  const typing = useRef({ isPending: false, pause: 0, onCommit }).current;
+  typing.onCommit = onCommit;
+  useEffect(() => () => clearTimeout(typing.pause), []);
 
+  const commit = (text: string): void => {
+    clearTimeout(typing.pause);
+    if (typing.isPending) typing.onCommit(text);
+    typing.isPending = false;
+  };
   const type = (text: string): void => {
     setDraft(text);
-    clearTimeout(pause.current);
-    pause.current = setTimeout(() => {
-      pause.current = undefined;
-      commit.current(text);
-    }, TYPING_SETTLES_MS);
+    clearTimeout(typing.pause);
+    typing.isPending = true;
+    if (isComplete?.(text) ?? true) typing.pause = setTimeout(() => commit(text), TYPING_SETTLES_MS);
   };
   const finish = (text: string): void => {
-    if (pause.current !== undefined) onCommit(text);
-    clearTimeout(pause.current);
-    pause.current = undefined;
+    commit(text);
     setDraft(undefined);
   };
   return (
@@ -108,6 +111,14 @@ export function Checkbox({
       <input type="checkbox" checked={checked} onChange={(event) => onChange(event.currentTarget.checked)} />
       {label}
     </label>
+  );
+}
+
+export function UseEditor(): JSX.Element {
+  return (
+    <button class="link" onClick={() => tell({ type: 'use-editor' })}>
+      Use the editor's data
+    </button>
   );
 }
 

@@ -15,7 +15,9 @@ export function OptionsForm(props: PanelProps): JSX.Element {
   const advanced = options.filter((option) => option.advanced);
   const [isOpen, setOpen] = useState(false);
   // An option that is in force is never out of sight.
-  const visible = options.filter((option) => !option.advanced || isOpen || session.options[option.name] !== undefined);
+  const visible = options.filter(
+    (option) => !option.advanced || isOpen || (session.options[option.name] ?? undefined) !== undefined,
+  );
   return (
     <div class="inline" role="group" aria-label="Options">
       {visible.map((option) => (
@@ -62,6 +64,7 @@ function OptionControl({ session, analysis, change, option }: PanelProps & { opt
       required={required}
       value={printOption(value ?? (option.kind === 'formula' ? offer : undefined))}
       placeholder={example ?? printOption(fallback)}
+      isComplete={(text) => looksComplete(option, text)}
       onCommit={(text) => set(parseOption(option, text))}
     />
   );
@@ -79,4 +82,11 @@ function OptionControl({ session, analysis, change, option }: PanelProps & { opt
       {box}
     </div>
   );
+}
+
+/** "0." on the way to "0.2" is not, nor is a formula until Enter says so. */
+function looksComplete(option: Option, text: string): boolean {
+  const value = parseOption(option, text);
+  if (option.kind === 'number') return typeof value === 'number' && value > (option.above ?? -Infinity);
+  return typeof value === 'object' && option.kind !== 'formulas';
 }

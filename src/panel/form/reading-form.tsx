@@ -3,9 +3,12 @@ import { formatOf, SEPARATOR_NAMES } from '../../report/labels';
 import { plain } from '../../report/round';
 import type { Reading } from '../../result/reading';
 import type { Format } from '../../result/request';
+import { positionalColumns } from '../columns';
 import { LineLink } from '../results/line-link';
 import type { PanelProps } from '../state';
 import { Checkbox, Field, Select, TextBox } from './controls';
+
+const TO_THE_END = 2 ** 31;
 
 /** How the data was read: in one line, and unfolded with a control to correct each part. */
 export function ReadingForm({ counts, ...props }: PanelProps & { counts?: string }): JSX.Element | null {
@@ -27,17 +30,12 @@ export function ReadingForm({ counts, ...props }: PanelProps & { counts?: string
   );
 }
 
-function Corrections({
-  session,
-  analysis: { reading },
-  change,
-  isCorrected,
-}: PanelProps & { isCorrected: boolean }): JSX.Element {
+function Corrections({ isCorrected, ...props }: PanelProps & { isCorrected: boolean }): JSX.Element {
+  const { session, analysis, change } = props;
+  const { reading } = analysis;
   const { format, source } = session;
   const correct = (part: Format): void => change({ format: { ...format, ...part } });
-  // These change what the columns are called.
-  const reshape = (part: Format): void =>
-    change({ format: { ...format, ...part }, columns: byPosition(session.columns, reading) });
+  const reshape = (part: Format): void => change({ format: { ...format, ...part }, columns: positionalColumns(props) });
   const choose = (
     label: string,
     name: 'separator' | 'decimal' | 'header',
@@ -50,7 +48,7 @@ function Corrections({
     return <Select label={label} value={String(format[name] ?? '')} choices={choices} onChange={apply} />;
   };
   const setLines = (text: string): void => {
-    const [first, last = 2 ** 31] = text.match(/\d+/g)?.map(Number) ?? [];
+    const [first, last = TO_THE_END] = text.match(/\d+/g)?.map(Number) ?? [];
     correct({ lines: first === undefined ? undefined : [first, last] });
   };
   return (
@@ -63,8 +61,9 @@ function Corrections({
           <TextBox
             label="Lines"
             class="range"
-            value={format.lines?.join('–') ?? ''}
+            value={format.lines?.map((line) => (line < TO_THE_END / 2 ? line : '')).join('–') ?? ''}
             placeholder={reading?.lines?.join('–')}
+            isComplete={() => false}
             onCommit={setLines}
           />
         </Field>
@@ -80,22 +79,11 @@ function Corrections({
         onChange={(on) => correct({ keepSummaryRows: on || undefined })}
       />
       {isCorrected && (
-        <button class="link" onClick={() => change({ format: {}, columns: byPosition(session.columns, reading) })}>
+        <button class="link" onClick={() => change({ format: {}, columns: positionalColumns(props) })}>
           Forget corrections
         </button>
       )}
     </div>
-  );
-}
-
-function byPosition(columns: PanelProps['session']['columns'], reading: Reading | undefined): typeof columns {
-  const position = (column: string | number): string | number =>
-    reading?.used.find(({ name }) => name === column)?.position ?? column;
-  return Object.fromEntries(
-    Object.entries(columns).map(([role, chosen]) => [
-      role,
-      Array.isArray(chosen) ? chosen.map(position) : position(chosen),
-    ]),
   );
 }
 

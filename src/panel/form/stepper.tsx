@@ -6,6 +6,8 @@ import type { PanelProps } from '../state';
 export function Stepper({ session, analysis, change }: PanelProps): JSX.Element | null {
   const { steps, nextPrior } = analysis;
   if (!nextPrior) return null;
+  const isRepeated =
+    session.source.kind !== 'summary' && JSON.stringify(session.source) === JSON.stringify(session.priorFrom);
   const count = steps?.count ?? 0;
   const first = typeof session.options.first === 'number' ? Math.min(session.options.first, count) : undefined;
   const stepTo = (next: number | undefined): void => change({ options: { ...session.options, first: next } });
@@ -14,10 +16,16 @@ export function Stepper({ session, analysis, change }: PanelProps): JSX.Element 
     change({
       options: { ...session.options, ...nextPrior, first: undefined },
       source: { kind: 'summary', summary: {} },
+      priorFrom: session.source,
       view: {},
     });
   return (
     <div class="form" role="group" aria-label="Updates">
+      {isRepeated && (
+        <p class="note warning wide">
+          ⚠ The prior came from this same source. Data that is used twice makes the intervals too narrow.
+        </p>
+      )}
       {count > 1 && first !== undefined && (
         <button
           aria-label="Previous observation"

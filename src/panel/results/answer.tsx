@@ -1,5 +1,6 @@
 import type { JSX } from 'preact';
 import { dataUnit } from '../../report/labels';
+import { counted } from '../../report/round';
 import {
   comparisonsTable,
   estimatesTable,
@@ -10,12 +11,12 @@ import {
   statisticsTable,
   type Subject,
 } from '../../report/tables';
-import type { Declaration } from '../../result/declaration';
+import { declarationOf, type Declaration } from '../../result/declaration';
 import type { PanelProps } from '../state';
 import { Grid } from './grid';
 import { Notes } from './notes';
 
-const MOST_NOTES = 4;
+const MOST_NOTES = 5;
 
 /** The groups or families side by side, then the estimates of the one that is drawn, and what to know about them. */
 export function Answer({
@@ -27,13 +28,15 @@ export function Answer({
   const { model, result } = subject;
   const index = analysis.shown ?? 0;
   const fit = result.fits[index];
-  const overview = overviewTable(subject);
+  const overview = overviewTable(subject, index);
   const comparisons = comparisonsTable(subject);
   const headlines = statisticsTable(subject, fit, 'headline').rows;
-  const pick = { index, onPick: (shown: number) => change({ view: { ...session.view, shown } }) };
-  const [warnings, remarks] = [true, false].map((wanted) =>
-    [...fit.notes, ...result.notes].filter(({ warning = false }) => warning === wanted),
-  );
+  const pick = {
+    index: overview?.fits.indexOf(index) ?? 0,
+    onPick: (row: number) => change({ view: { ...session.view, shown: overview?.fits[row] } }),
+  };
+  const notes = [...fit.notes, ...result.notes.filter(({ group = fit.group }) => group === fit.group)];
+  notes.sort((a, b) => Number(b.warning ?? false) - Number(a.warning ?? false));
   return (
     <section aria-label="Result">
       {overview && <Grid table={overview} label={fit.family ? 'Families, best first' : 'Groups'} pick={pick} />}
@@ -49,7 +52,7 @@ export function Answer({
       <Pairs pairs={headlines} label="Main statistics" />
       {analysis.robust && (
         <Pairs
-          pairs={percentilesTable(models, analysis.robust, dataUnit(model, result.data)).rows}
+          pairs={percentilesTable(declarationOf(models, 'robust'), analysis.robust, dataUnit(model, result.data)).rows}
           label="Percentiles"
           help={analysis.robust.notes
             .filter(({ code }) => code !== 'open-interval')
@@ -57,11 +60,11 @@ export function Answer({
             .join(' ')}
         />
       )}
-      <Notes {...props} notes={[...warnings, ...remarks.slice(0, MOST_NOTES)]} />
-      {remarks.length > MOST_NOTES && (
+      <Notes {...props} notes={notes.slice(0, MOST_NOTES)} />
+      {notes.length > MOST_NOTES && (
         <details>
-          <summary>{remarks.length - MOST_NOTES} more notes</summary>
-          <Notes {...props} notes={remarks.slice(MOST_NOTES, 200)} />
+          <summary>{counted(notes.length - MOST_NOTES, 'more note')}</summary>
+          <Notes {...props} notes={notes.slice(MOST_NOTES)} />
         </details>
       )}
     </section>

@@ -1,6 +1,7 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { printOption } from '../../report/option-text';
 import type { Fix, Note } from '../../result/result';
+import { UseEditor } from '../form/controls';
 import type { PanelProps } from '../state';
 import { LinkedText } from './line-link';
 
@@ -31,6 +32,7 @@ export function RefusalNotice({ reason, ...props }: PanelProps & { reason: Note 
   return (
     <div role="alert">
       <Notice {...props} note={note} kind={isQuestion ? 'question' : 'error'}>
+        {reason.code === 'source-lost' && <UseEditor />}
         {reason.position !== undefined && formula && (
           <code>
             {formula.slice(0, reason.position - 1)}
@@ -70,7 +72,7 @@ function Notice({ session, analysis, change, note, kind, children }: NoticeProps
             ⚠{' '}
           </span>
         )}
-        <LinkedText text={note.message} /> {kind === 'remark' && buttons}
+        {note.line === undefined ? note.message : <LinkedText text={note.message} />} {kind === 'remark' && buttons}
       </p>
       {children}
       {kind !== 'remark' && buttons && <div class="form">{buttons}</div>}

@@ -54,6 +54,7 @@ test.each([
   ['number', ' ', undefined],
   ['range', '-5..2.5', [-5, 2.5]],
   ['range', '0 to', [0, null]],
+  ['range', '-1e-3-100', [-0.001, 100]],
   ['numbers', 'a = 1,5, b=2; c = -3', { a: 1.5, b: 2, c: -3 }],
   ['ranges', 'tau = 0..', { tau: [0, null] }],
   ['formulas', 'halfLife = ln(2)*tau', { halfLife: 'ln(2)*tau' }],

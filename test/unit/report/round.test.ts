@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { fromLogarithm, fromSuperscript, plain, rounded } from '../../../src/report/round';
+import { fromLogarithm, fromSuperscript, plain, resolving, rounded } from '../../../src/report/round';
 
 test.each([
   [5.843333, 0.0676113, '5.843 ± 0.068'],
@@ -23,6 +23,10 @@ test.each([
   [{ value: 0.1, interval: {} }, '0.1', 'unbounded'],
 ])('%j is %s, %s', (given, estimate, interval) => {
   expect(rounded(given)).toMatchObject({ estimate, interval });
+});
+
+test('a percentile keeps its own digits beside a wide spread, and shows a narrow one beside a large offset', () => {
+  expect([resolving(1.4, 338.8), resolving(1700000000.1234, 0.25)]).toEqual(['1.4', '1700000000.12']);
 });
 
 test('a probability prints far below the smallest double', () => {

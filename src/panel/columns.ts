@@ -1,0 +1,34 @@
+import { mainRole, type Declaration } from '../result/declaration';
+import { mapColumns, type Column, type Columns } from '../result/request';
+import type { PanelProps } from './state';
+
+/** The columns in force, by name: those that the user chose, over those that were inferred. */
+export function currentColumns({ session, analysis }: Pick<PanelProps, 'session' | 'analysis'>): Columns {
+  const named = (column: Column): Column =>
+    typeof column === 'number' ? (analysis.columns.at(column - 1)?.name ?? column) : column;
+  return { ...analysis.chosen, ...mapColumns(session.columns, named) };
+}
+
+/** By position, for a correction that may change what the columns are called. */
+export function positionalColumns({ session, analysis }: PanelProps): Columns {
+  return mapColumns(
+    session.columns,
+    (column) => analysis.columns.findIndex(({ name }) => name === column) + 1 || column,
+  );
+}
+
+/** Under another model, the explained column stays so, and so do the groups and any role that both models have. */
+export function carriedColumns(props: PanelProps, explained: Column | undefined, next: Declaration): Columns {
+  const role = mainRole(next);
+  const isShared = (key: string): boolean =>
+    key === 'by' || next.roles.some(({ name }) => name === key && name !== role.name);
+  const kept = Object.entries(currentColumns(props)).filter(
+    ([key]) => key !== mainRole(props.model).name && isShared(key),
+  );
+  const first = props.analysis.columns.find(({ numeric }) => numeric)?.name;
+  return {
+    ...(role.name === 'y' && first !== undefined && first !== explained && { x: first }),
+    ...Object.fromEntries(kept),
+    ...(!role.many && explained !== undefined && { [role.name]: explained }),
+  };
+}
