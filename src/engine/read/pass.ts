@@ -75,7 +75,8 @@ export class Pass {
         findings.evidence.map((evidence) => moveEvidence(evidence, (line) => lineOf(rows.runs, lines + line))),
       );
       if (!this.syntaxes().every((now, slot) => readsAlike(assumed[slot], now))) return undefined;
-      if (findings.summaries.length > 0 && !audits) return void (this.audits = true);
+      this.audits ||= findings.summaries.length > 0;
+      if (this.audits !== audits) return undefined;
 
       tally.troubles += findings.troubles;
       tally.trouble ??= findings.trouble && located(findings.trouble);
@@ -89,7 +90,8 @@ export class Pass {
       lines += harvest.lines;
     }
 
-    if (tally.totals.length > 0) return void (this.totals = [...this.totals, ...tally.totals]);
+    this.totals = this.totals.concat(tally.totals);
+    if (tally.totals.length > 0) return undefined;
     if (tally.trouble && !format.skipUnreadable) return this.refuseTrouble(tally, true);
     return this.doubt() ?? tally.refusal ?? this.finish(gathering, tally);
   }
@@ -123,7 +125,8 @@ export class Pass {
       const { line, text, tentative, position } = summary;
       audit.add(stretches.map((ofSlot) => ofSlot[i]));
       const holds = audit.check(summary);
-      if (tentative) return void (holds && tally.totals.push(position));
+      if (tentative && holds) tally.totals.push(position);
+      if (tentative) return;
       if (!holds && !this.table.format.skipUnreadable) tally.refusal ??= summaryRefusal(summary);
       tally.leftOut.push({ line, lastLine: line, reason: 'summary row', text });
     });

@@ -27,15 +27,18 @@ function isFooter(line: string, rules: TableRules, hasCaptions: boolean, afterBl
   const { cells, broken } = splitRow(line, 0, rules);
   if (broken || summaryClaim(cells, rules)?.tentative === false) return false;
   const kinds = cells.map((cell) => readCell(cell).kind);
-  const holdsValue = (kind: string, column: number): boolean => rules.numeric[column] && kind === 'number';
-  const values = kinds.filter(holdsValue).length;
-  // In a table of two columns a caption with a comma looks like a row; in a wider one, a row shows itself.
-  if (CAPTION.test(line) && !hasCaptions)
-    return values === 0 || /, \d{4}\.?$/.test(line) || (afterBlank && values < 2) || cells.length !== rules.fields;
+  const values = kinds.filter((kind, column) => rules.numeric[column] && kind === 'number').length;
+  if (CAPTION.test(line) && !hasCaptions) {
+    // "Source: ONS, 2021" has the shape of a row, so its year or the blank line above it must tell.
+    return values === 0 || cells.length !== rules.fields || /, \d{4}\.?$/.test(line) || (afterBlank && values < 2);
+  }
   const words = line.match(/\p{L}{2,}/gu)?.length ?? 0;
-  if (rules.separator === ' ') return cells.length > rules.width && words >= 3 && (values === 0 || afterBlank);
-  const isAlone = filledWidth(cells) === 1 && kinds[0] !== 'number';
-  if (rules.width === 1)
-    return isAlone && (afterBlank ? words > 0 && kinds[0] !== 'missing' : words >= 3 && kinds[0] !== 'word');
-  return isAlone && (afterBlank || (words >= 2 && cells.length === 1) || words >= 3);
+  if (rules.separator === ' ') {
+    // "New York City 4.5" is a row with too many fields.
+    const mayBeRow = values > 0 || kinds.at(-1) === 'number';
+    return cells.length > rules.width && words >= 3 && (afterBlank || !mayBeRow);
+  }
+  if (filledWidth(cells) !== 1 || kinds[0] === 'number') return false;
+  if (rules.width > 1) return afterBlank || words >= (cells.length === 1 ? 2 : 3);
+  return afterBlank ? words > 0 && kinds[0] !== 'missing' : words >= 3 && kinds[0] !== 'word';
 }

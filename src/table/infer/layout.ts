@@ -26,12 +26,13 @@ export function inferLayout(text: string, given: Overrides): Layout | Refusal {
   const content = contentOf(head);
   const overrides = { ...given, separator: given.separator ?? SEPARATOR_LINE.exec(content[0] ?? '')?.[1] };
   const isList = startsAsList(content);
+  if (!isList && content.slice(-2).every(isFarTooWide)) return tooWide();
   const best = isList && !overrides.header ? undefined : bestCandidate(head, overrides);
 
   const doubt = (overrides.separator ?? overrides.decimal) ? undefined : doubtAboutColumns(head, best);
   if (isRefusal(doubt)) return doubt;
   if (best && (overrides.separator || overrides.header || isTable(best, head))) {
-    return best.fields > LIMITS.columns ? tooWide(best.fields) : tableLayout(best, head);
+    return best.fields > LIMITS.columns ? tooWide() : tableLayout(best, head);
   }
   const isLog = hasKeys(head) || (!isList && isWordy(content));
   return (isLog ? logLayout(head) : undefined) ?? listLayout(text, overrides);
@@ -50,7 +51,12 @@ function notText(): Refusal {
   return refuse('not-text', message, { fixes: [{ label: 'Read as UTF-16', format: { encoding: 'utf-16le' } }] });
 }
 
-function tooWide(columns: number): Refusal {
-  const [found, most] = [columns, LIMITS.columns].map((count) => count.toLocaleString('en'));
-  return refuse('too-many-columns', `The table has ${found} columns, and Stima reads at most ${most}.`);
+/** Splitting such lines in every dialect would take seconds, only to refuse them. */
+function isFarTooWide(line: string): boolean {
+  return line.length > 6 * LIMITS.columns && (line.match(/\d"?[,;\t| ]/g)?.length ?? 0) > 3 * LIMITS.columns;
+}
+
+function tooWide(): Refusal {
+  const most = LIMITS.columns.toLocaleString('en');
+  return refuse('too-many-columns', `The table has more than ${most} columns, the most that Stima reads.`);
 }

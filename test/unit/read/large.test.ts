@@ -125,7 +125,9 @@ describe('limits', () => {
 
   test('columns', async () => {
     expect(await valuesIn(columns(LIMITS.columns), { x: 'c19999' })).toEqual([19_999, 19_999]);
-    expect((await refusalOf(columns(LIMITS.columns + 1))).code).toBe('too-many-columns');
+    for (const count of [LIMITS.columns + 1, 10 * LIMITS.columns]) {
+      expect((await refusalOf(columns(count))).code).toBe('too-many-columns');
+    }
   });
 
   test('groups', async () => {

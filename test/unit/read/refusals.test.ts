@@ -42,6 +42,7 @@ test.each([
   ['a,w\n"x,1\ny,2\n"z,3\nq,4\n', 'quote'],
   ['a;w\nx;4,5\ny;6,5\nz;7.25\n', '"7.25" on line 4 is not a number with a decimal comma'],
   ['w\n1e999\n2\n3\n', '"1e999"'],
+  ['a w\nx 1\ny 2\nz 3\nNew York City 4.5\n', 'more fields'],
   ['a,b\n', 'No numbers'],
   ['', 'No numbers'],
 ])('%j is refused', async (text, cause) => {
