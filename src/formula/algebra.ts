@@ -6,7 +6,7 @@ export function constant(value: number): Expression {
   return { kind: 'number', value };
 }
 
-export function isConstant(node: Expression, value: number): boolean {
+function isConstant(node: Expression, value: number): boolean {
   return node.kind === 'number' && node.value === value;
 }
 

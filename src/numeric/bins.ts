@@ -2,7 +2,7 @@ import { tickStep } from 'd3-array';
 import { roughQuantiles } from './quantile';
 import type { Series } from './summary';
 
-export const MOST_BINS = 200;
+const MOST_BINS = 200;
 
 /** Bin i holds edges[i] ≤ value < edges[i + 1]. */
 export interface Bins {

@@ -6,7 +6,6 @@ import gammainc from '@stdlib/math-base-special-gammainc';
 import gammaincinv from '@stdlib/math-base-special-gammaincinv';
 
 export { default as lnBeta } from '@stdlib/math-base-special-betaln';
-export { default as digamma } from '@stdlib/math-base-special-digamma';
 export { default as lnGamma } from '@stdlib/math-base-special-gammaln';
 export { default as trigamma } from '@stdlib/math-base-special-trigamma';
 

@@ -31,7 +31,7 @@ export interface Role {
 }
 
 /** A demand on every value of a column, checked as it is read. */
-export type Accepts = 'count' | 'positive' | 'binary';
+export type Accepts = 'count' | 'positive';
 
 export interface Quantity {
   label: string;

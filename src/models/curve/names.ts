@@ -6,7 +6,7 @@ import { listed } from './wording';
 import { byName, type CurveOptions } from './options';
 import { presetOf, type Preset } from './presets';
 
-export const MOST_PARAMETERS = 30;
+const MOST_PARAMETERS = 30;
 
 /** The formula to fit, with its names sorted into data and parameters. */
 export interface Curve extends Formula {

@@ -1,7 +1,7 @@
 import { isSampled, type Summary } from '../../numeric/summary';
 
 /** The most points that one scatter plot draws. */
-export const MOST_POINTS = 2000;
+const MOST_POINTS = 2000;
 
 /**
  * The rows to draw, ascending: all of them, or else one from each of `most` equal stretches, together with the

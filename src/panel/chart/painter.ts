@@ -9,8 +9,6 @@ export interface Painting {
   theme: Theme;
 }
 
-export const BAND_OPACITY = 0.22;
-
 /** Paints the marks that chart.js has no dataset for, beneath those that it has. */
 export function painter(painting: () => Painting): Plugin<'line'> {
   return {
@@ -48,7 +46,7 @@ function paintBand({ context, x, y, theme }: Pen, band: Band): void {
   context.moveTo(x(band.x[0]), y(band.high[0]));
   band.x.forEach((at, i) => context.lineTo(x(at), y(band.high[i])));
   for (let i = band.x.length - 1; i >= 0; i--) context.lineTo(x(band.x[i]), y(band.low[i]));
-  context.fillStyle = colourOf(band, theme, BAND_OPACITY);
+  context.fillStyle = colourOf(band, theme, theme.shade);
   context.fill();
 }
 
@@ -60,7 +58,7 @@ function paintBars({ context, x, y, theme }: Pen, bars: Bars): void {
     const rise = Math.max(y(0) - y(height), 2);
     if (height > 0) context.rect(left, y(0) - rise, right - left, rise);
   });
-  context.fillStyle = colourOf(bars, theme, BAND_OPACITY);
+  context.fillStyle = colourOf(bars, theme, theme.shade);
   context.fill();
   stroke(context, colourOf(bars, theme, 0.5), 1);
 }

@@ -13,7 +13,7 @@ import {
 } from 'chart.js';
 import type { Line, Plot, Points } from '../../result/plot';
 import { scaleOf } from './axes';
-import { BAND_OPACITY, painter, type Painting } from './painter';
+import { painter, type Painting } from './painter';
 import { COLOUR_SCALE_WIDTH } from './region';
 import { colourOf, dashOf, type Theme } from './theme';
 
@@ -130,6 +130,6 @@ function legendOf({ marks }: Plot, theme: Theme): LegendItem[] {
     const item = { text: mark.label, fontColor: theme.text, strokeStyle: colourOf(mark, theme) };
     return mark.type === 'line' || mark.type === 'rule'
       ? [{ ...item, pointStyle: 'line', lineWidth: 2, lineDash: dashOf(mark) }]
-      : [{ ...item, pointStyle: 'rect', lineWidth: 0, fillStyle: colourOf(mark, theme, BAND_OPACITY) }];
+      : [{ ...item, pointStyle: 'rect', lineWidth: 0, fillStyle: colourOf(mark, theme, theme.shade) }];
   });
 }

@@ -7,6 +7,8 @@ export interface Theme {
   /** By a mark's tone. */
   tones: string[];
   font: string;
+  /** The opacity of bands and bars. */
+  shade: number;
 }
 
 /** For saved plots, whatever the editor's theme. */
@@ -15,6 +17,7 @@ export const PAPER: Theme = {
   background: '#ffffff',
   tones: ['#0b62c4', '#c9302c', '#2e7d32', '#7b3fa0', '#a66b00', '#222222'],
   font: 'Helvetica, Arial, sans-serif',
+  shade: 0.22,
 };
 
 const DASHES = [[], [7, 4], [2, 3], [9, 3, 2, 3], [13, 4], [4, 7]];
@@ -27,6 +30,7 @@ export function editorTheme(): Theme {
     background: variable('editor-background'),
     tones: ['blue', 'red', 'green', 'purple', 'yellow', 'foreground'].map((name) => variable(`charts-${name}`)),
     font: variable('font-family'),
+    shade: variable('contrastBorder') ? 0.42 : 0.24,
   };
 }
 
