@@ -18,7 +18,6 @@ const MARK_NAMES: Record<Mark, string> = { '.': 'point', ',': 'comma' };
 const DEMANDS: Record<Accepts, string> = {
   count: 'counts: whole numbers that are not negative',
   positive: 'numbers above zero',
-  binary: 'only 0 and 1',
 };
 
 /** Refuses the first of `count` rows that cannot be read; `count` is undefined if they were not all counted. */

@@ -46,7 +46,6 @@ export const PREVIEW_ROWS = 5;
 const ACCEPTS: Record<Accepts, (value: number) => boolean> = {
   count: (value) => value >= 0 && Number.isInteger(value),
   positive: (value) => value > 0,
-  binary: (value) => value === 0 || value === 1,
 };
 
 /** Reduces one batch after another. It keeps the arrays in which it sorts their rows. */
