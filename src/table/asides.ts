@@ -25,7 +25,7 @@ export function asideIn(line: string, comments: boolean): string | undefined {
 }
 
 /** `#N/A` and `#DIV/0!` are cells, and so is the first name in `#,mass`. */
-export function isComment(text: string): boolean {
+function isComment(text: string): boolean {
   if (!COMMENT.test(text) || /^[#%][,;]/.test(text)) return false;
   const [start] = text.split(/[\s,;|]/, 1);
   return !/^#\p{L}/u.test(start) || readCell(start).kind !== 'missing';
