@@ -1,4 +1,5 @@
 import { readFile, rm, writeFile } from 'node:fs/promises';
+import { basename } from 'node:path';
 import { build, type BuildOptions, type Plugin } from 'esbuild';
 import { noticesFor } from './notices';
 
@@ -7,9 +8,20 @@ const common = {
   bundle: true,
   metafile: true,
   logLevel: 'warning',
+  // Licences go into the notices file.
+  legalComments: 'none',
   minify: !isForDebugging,
   sourcemap: isForDebugging,
 } satisfies BuildOptions;
+
+/** What `import()` names is an entry point of its own, beside the bundle that loads it when it is first wanted. */
+const lazyBundles: Plugin = {
+  name: 'lazy-bundles',
+  setup: (plugin) =>
+    plugin.onResolve({ filter: /./ }, ({ kind, path }) =>
+      kind === 'dynamic-import' ? { path: `./${basename(path)}.js`, external: true } : undefined,
+    ),
+};
 
 /** KaTeX lists each font in three formats, and Chromium needs the first. */
 const woff2Only: Plugin = {
@@ -32,23 +44,24 @@ async function main(): Promise<void> {
         api: 'src/api.ts',
         cli: 'src/cli/main.ts',
         worker: 'src/engine/node/worker.ts',
+        'fit-tasks': 'src/engine/fit-tasks.ts',
       },
       outdir: 'dist',
       platform: 'node',
       target: 'node20',
-      // The workbench stays a file of its own, which activation does not read.
-      external: ['vscode', './workbench'],
+      external: ['vscode'],
+      alias: { debug: './scripts/no-debug.cjs' },
+      plugins: [lazyBundles],
       supported: { 'dynamic-import': false },
     }),
     build({
       ...common,
-      entryPoints: ['src/panel/main.tsx'],
+      entryPoints: { main: 'src/panel/main.tsx', katex: 'katex', svg: 'src/panel/chart/svg.ts' },
       outdir: 'dist/panel',
       format: 'esm',
-      splitting: true,
       target: 'chrome130',
       loader: { '.woff2': 'file' },
-      plugins: [woff2Only],
+      plugins: [lazyBundles, woff2Only],
     }),
   ]);
   await writeFile(

@@ -19,7 +19,17 @@ const actions = {
     return Date.now();
   },
 
-  async hover(file: string, line: number): Promise<number> {
+  /** Opens a webview that does nothing but clear a canvas: what VS Code itself takes. */
+  openBlank(): number {
+    const start = Date.now();
+    const { webview } = vscode.window.createWebviewPanel('blank', 'Blank', vscode.ViewColumn.Beside, {
+      enableScripts: true,
+    });
+    webview.html = `<canvas id="c"></canvas><script>requestAnimationFrame(() => c.getContext('2d').clearRect(0, 0, 1, 1))</script>`;
+    return start;
+  },
+
+  async hover(file: string, line: number, isExpected: boolean = true): Promise<number> {
     const start = performance.now();
     const position = new vscode.Position(line, 0);
     const hovers = await vscode.commands.executeCommand<unknown[]>(
@@ -27,7 +37,7 @@ const actions = {
       vscode.Uri.file(file),
       position,
     );
-    if (hovers.length === 0) throw new Error('No hover appeared.');
+    if (hovers.length > 0 !== isExpected) throw new Error(`There were ${hovers.length} hovers.`);
     return performance.now() - start;
   },
 

@@ -9,11 +9,11 @@ import type { Actions } from './probe';
 const PROBE = path.resolve('.cache/probe');
 const SETTLE_MS = 3000;
 
-/** Runs in every frame: notes the time at which the frame that last cleared a canvas was done. */
+/** Runs in every frame: notes the time at which the frame that last cleared a canvas in sight was done. */
 const NOTE_PAINTS = `{
   const { clearRect } = CanvasRenderingContext2D.prototype;
   CanvasRenderingContext2D.prototype.clearRect = function (...args) {
-    setTimeout(() => (window.paintedAt = Date.now()));
+    if (this.canvas.getBoundingClientRect().top < innerHeight) setTimeout(() => (window.paintedAt = Date.now()));
     clearRect.apply(this, args);
   };
 }`;
@@ -77,9 +77,14 @@ export class Stopwatch {
 
   /** From a start by the clock to the panel's next painted plots. It looks seldom, so as not to compete for the cores. */
   async untilPainted(start: number): Promise<number> {
+    const frame = this.editor.page
+      .locator('iframe.webview.ready:visible')
+      .contentFrame()
+      .locator('#active-frame')
+      .contentFrame();
     for (const end = start + 60_000; Date.now() < end;) {
       await sleep(800);
-      const paintedAt = await this.editor.panel
+      const paintedAt = await frame
         .locator('body')
         .evaluate(() => (globalThis as { paintedAt?: number }).paintedAt ?? 0);
       if (paintedAt > start) return paintedAt - start;

@@ -1,4 +1,5 @@
 import { execSync } from 'node:child_process';
+import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { median, range } from 'd3-array';
 import { randomLcg, randomNormal } from 'd3-random';
@@ -16,6 +17,7 @@ export async function run(): Promise<void> {
   for (let round = 0; round < FRESH_EDITORS; round++) {
     await Stopwatch.use(firstPanel);
     await Stopwatch.use(hovers);
+    await Stopwatch.use(withoutStima);
   }
   await Stopwatch.use(async (watch) => {
     for (const timing of [smallData, largeData, sliders]) await timing(watch);
@@ -41,6 +43,17 @@ async function firstPanel(watch: Stopwatch): Promise<void> {
     .first()
     .innerText();
   note('Activation', Number(/Activation: (\d+)/.exec(entry)?.[1]));
+}
+
+/** What VS Code itself takes for a first panel and for a hover request. */
+async function withoutStima(watch: Stopwatch): Promise<void> {
+  const file = path.resolve('LICENSE');
+  await watch.open(file);
+  note('VS Code alone: a blank webview, first time', await watch.untilPainted(await watch.ask('openBlank')));
+  for (const line of range(ROUNDS)) {
+    await sleep(200);
+    note('VS Code alone: a hover request with no answer', await watch.ask('hover', file, line, false));
+  }
 }
 
 async function hovers(watch: Stopwatch): Promise<void> {

@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import { plain, rounded } from '../report/round';
 import type { Glance } from '../result/analysis';
 import { isRefusal } from '../result/result';
+import { grouped } from '../result/words';
 import { sourceOfEditor } from './sources/source';
 import { openSource } from './sources/table';
 import type { Services } from './workbench';
@@ -28,7 +29,7 @@ export class StatusItem {
     const { n, mean, sd = 0, median, unit } = glance;
     // In a status item, $(name) would become an icon.
     const shown = `${rounded(mean).estimate} ${unit?.replaceAll('$(', '$ (') ?? ''}`.trim();
-    this.item.text = `n = ${n.toLocaleString('en-US')}, mean ${shown}`;
+    this.item.text = `n = ${grouped(n)}, mean ${shown}`;
     this.item.tooltip = `SD ${plain(sd, 3)}, median ${plain(median)}. Click to open in Stima.`;
     this.item.show();
   }

@@ -1,10 +1,7 @@
-import { meanEstimate } from '../models/gaussian/fit';
 import type { FittedGroup, Model, Options } from '../models/model';
-import { binned } from '../numeric/bins';
-import { median } from '../numeric/quantile';
-import { isSampled, type Summary } from '../numeric/summary';
-import type { Drawing, Glance } from '../result/analysis';
-import { LEVEL, type Range } from '../result/declaration';
+import type { Summary } from '../numeric/summary';
+import type { Drawing } from '../result/analysis';
+import type { Range } from '../result/declaration';
 import type { View } from '../result/plot';
 import type { Fit } from '../result/result';
 import { observed } from './fit';
@@ -28,20 +25,6 @@ export function draw(model: Model, groups: Summary[], options: Options, fits: Fi
     working: model.working(group),
     network: model.network?.(options),
     nextPrior: model.nextPrior?.(group),
-  };
-}
-
-export function glanceAt(summary: Summary, missing: number): Glance {
-  const [series] = summary.series;
-  const { name, unit, n, squares, min, max, values } = series;
-  const { value, se } = meanEstimate(series, { level: LEVEL.default ?? 0 });
-  return {
-    ...{ name, unit, n, missing, min, max },
-    mean: { value, se },
-    sd: n > 1 ? Math.sqrt(squares / (n - 1)) : undefined,
-    median: median(values),
-    bars: binned(series, { bins: Math.min(1.5 * Math.sqrt(n) + 2, 30) }).heights,
-    sampled: isSampled(summary),
   };
 }
 

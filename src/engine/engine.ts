@@ -11,6 +11,7 @@ import { display } from './display';
 import { resultOf } from './fit';
 import { modelOf } from './fit-tasks';
 import { Fitter } from './fitter';
+import { glanceAt } from './glance';
 import { once } from './memo';
 import { Pool, WorkerDied } from './node/pool';
 import { prepare } from './prepare';
@@ -73,9 +74,7 @@ export class Engine {
     );
     if (isRefusal(reduced)) return reduced;
     const job = { model: gaussian.id, groups: reduced.groups, options };
-    return once('glance', job, () =>
-      this.fitter.run('glance', { ...job, missing: reduced.reading.skipped }, control.signal),
-    );
+    return once('glance', job, () => glanceAt(reduced.groups[0], reduced.reading.skipped, control.signal));
   }
 
   /** The source lines of a group's values in a range. */

@@ -1,11 +1,11 @@
 import { MODELS } from '../models';
 import type { Model, Options } from '../models/model';
 import type { Summary } from '../numeric/summary';
-import type { Drawing, Glance } from '../result/analysis';
+import type { Drawing } from '../result/analysis';
 import { declarationOf, type Hint, type Range } from '../result/declaration';
 import type { View } from '../result/plot';
 import type { Fit } from '../result/result';
-import { draw, glanceAt, linesBetween } from './draw';
+import { draw, linesBetween } from './draw';
 import { fitGroups, type Batch } from './fit';
 
 /** What every task on summaries is given. A model crosses to a worker as its id. */
@@ -22,7 +22,6 @@ export const fitTasks = {
   draw: (job: Job & { fits: Fit[]; fit: Fit; view: View }): Drawing =>
     draw(modelOf(job), job.groups, job.options, job.fits, job.fit, job.view),
   hints: (job: Job): Record<string, Hint> => modelOf(job).hints?.(job.groups[0], job.options) ?? {},
-  glance: (job: Job & { missing: number }): Glance => glanceAt(job.groups[0], job.missing),
   linesBetween: (job: Job & { range: Range }): number[] => linesBetween(job.groups[0], job.range),
 };
 

@@ -1,6 +1,7 @@
 import type { Options } from '../models/model';
 import { LEVEL, type Declaration, type NumberOption, type Option, type Range } from '../result/declaration';
 import { refuse, type Refusal } from '../result/result';
+import { listed } from '../result/words';
 
 export interface CheckedOptions {
   /** The valid options, with defaults. */
@@ -9,17 +10,13 @@ export interface CheckedOptions {
   refusal?: Refusal;
 }
 
-const list = new Intl.ListFormat('en');
-
 /** Checks a request's options against the model's declaration. Null and undefined both leave an option out. */
 export function checkOptions(model: Declaration, given: Record<string, unknown> = {}): CheckedOptions {
   const declared = [LEVEL, ...model.options];
   const options: Record<string, unknown> = {};
   const faults = Object.keys(given)
     .filter((name) => given[name] !== undefined && !declared.some((option) => option.name === name))
-    .map(
-      (name) => `${model.id} has no option "${name}". It has ${list.format(declared.map((option) => option.name))}.`,
-    );
+    .map((name) => `${model.id} has no option "${name}". It has ${listed(declared.map((option) => option.name))}.`);
   const missing: string[] = [];
 
   for (const option of declared) {
@@ -35,7 +32,7 @@ export function checkOptions(model: Declaration, given: Record<string, unknown> 
 
   let refusal: Refusal | undefined;
   if (faults.length > 0) refusal = refuse('bad-option', faults[0]);
-  else if (missing.length > 0) refusal = refuse('missing-option', `Give ${list.format(missing)}.`);
+  else if (missing.length > 0) refusal = refuse('missing-option', `Give ${listed(missing)}.`);
   return { options: options as unknown as Options, refusal };
 }
 

@@ -2,6 +2,7 @@ import type { Summary } from '../numeric/summary';
 import type { Declaration } from '../result/declaration';
 import type { TypedSummary } from '../result/request';
 import { refuse, type Refusal } from '../result/result';
+import { listed } from '../result/words';
 import type { Reduced } from './read/plan';
 
 /** A typed summary in place of a pass over data. */
@@ -9,8 +10,7 @@ export function reduceTyped(model: Declaration, typed: TypedSummary): Reduced | 
   const { n, mean, sd } = typed;
   if (!model.takesSummary) return refuse('needs-values', `${model.title} needs the values themselves, not a summary.`);
   const missing = model.takesSummary.filter((name) => typed[name] === undefined && !(name === 'sd' && n === 1));
-  if (missing.length > 0)
-    return refuse('missing-option', `Give the sample's ${new Intl.ListFormat('en').format(missing)}.`);
+  if (missing.length > 0) return refuse('missing-option', `Give the sample's ${listed(missing)}.`);
   if (!Number.isInteger(n) || n < 1)
     return refuse('bad-summary', "A summary's n must be a whole number of at least 1.");
   if (!Number.isFinite(mean)) return refuse('bad-summary', "A summary's mean must be a number.");

@@ -9,6 +9,8 @@ import { editorTheme, onThemeChange } from './chart/theme';
 import { tell } from './host';
 import { useSweep } from './sweep';
 
+const OUT_OF_SIGHT_MS = 150;
+
 /** A plot that follows its frame's size and the theme. Its points and bars lead to their lines, by mouse or by key. */
 export function PlotCanvas({ plot, onSweep }: { plot: Plot; onSweep?: (range: Range) => void }): JSX.Element {
   const frame = useRef<HTMLDivElement>(null);
@@ -27,11 +29,16 @@ export function PlotCanvas({ plot, onSweep }: { plot: Plot; onSweep?: (range: Ra
       const size = { width: element.clientWidth, height: element.clientHeight, pixelRatio: devicePixelRatio };
       if (size.width > 0) drawing.draw(plot, editorTheme(), size);
     };
-    // An observer reports the first size too, before the next paint.
+    // An observer reports the first size too, before the next paint. A plot out of sight waits until things are quiet.
     const resizing = new ResizeObserver(draw);
-    resizing.observe(element);
+    const { top, bottom } = element.getBoundingClientRect();
+    const later =
+      top < innerHeight && bottom > 0
+        ? void resizing.observe(element)
+        : setTimeout(() => resizing.observe(element), OUT_OF_SIGHT_MS);
     const stopFollowingTheme = onThemeChange(draw);
     return () => {
+      clearTimeout(later);
       resizing.disconnect();
       stopFollowingTheme();
     };

@@ -1,6 +1,7 @@
 import { mainRole, type Declaration, type Quantity } from '../result/declaration';
 import type { Reading } from '../result/reading';
 import type { Estimate, Fit } from '../result/result';
+import { grouped } from '../result/words';
 import { counted, superscript } from './round';
 
 export const SEPARATOR_NAMES: Record<string, string> = {
@@ -61,7 +62,7 @@ export function subjectOf(model: Declaration, reading: Reading | undefined): str
 export function countsOf(model: Declaration, fits: Fit[], reading: Reading): string {
   const n = [...new Map(fits.map((fit) => [fit.group, fit.n])).values()].reduce((sum, size) => sum + size, 0);
   const noun = mainRole(model).name === 'y' || mainRole(model).many ? 'row' : 'value';
-  return `${counted(n, noun)} · ${reading.skipped.toLocaleString('en-US')} missing`;
+  return `${counted(n, noun)} · ${grouped(reading.skipped)} missing`;
 }
 
 /** "semicolon, decimal comma, header" */

@@ -1,4 +1,5 @@
 import type { Estimate } from '../result/result';
+import { grouped } from '../result/words';
 
 const SUPERSCRIPTS = '⁰¹²³⁴⁵⁶⁷⁸⁹';
 
@@ -66,7 +67,7 @@ export function percent(share: number): string {
 }
 
 export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString('en-US')} ${noun}${count === 1 ? '' : 's'}`;
+  return `${grouped(count)} ${noun}${count === 1 ? '' : 's'}`;
 }
 
 export function superscript(exponent: number): string {

@@ -78,7 +78,7 @@ test('selected rows keep their header, a prior is asked for, and the copied comm
   await editor.run('Stima: Update a Prior…');
   await editor.pick('Bayesian mean');
   await editor.pick('Petal.Length');
-  await shown().toContain('Give the prior mean, the prior SD, and the known variance.');
+  await shown().toContain('Give the prior mean, the prior SD and the known variance.');
   await type('Prior mean', '1.6');
   await type('Prior SD', '0,2');
   await type('Known variance', '0.04');

@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import { escapeMarkdown } from '../../report/markdown';
 import { counted, plain, rounded } from '../../report/round';
 import type { Glance } from '../../result/analysis';
+import { grouped } from '../../result/words';
 import type { Resource } from '../sources/source';
 
 /** What a link in a hover opens. A selection is not spelt out: it is still the editor's when the link is clicked. */
@@ -19,7 +20,7 @@ const CHART = { width: 300, height: 44 };
 export function hoverContent(glance: Glance, source: Resource): vscode.MarkdownString {
   const { name, unit, n, missing, mean, sd, min, median, max, sampled } = glance;
   const title = source.selection && /^(values?|column \d+)$/i.test(name) ? 'Selection' : name;
-  const facts = [unit && `in ${unit}`, counted(n, 'value'), `${missing.toLocaleString('en-US')} missing`];
+  const facts = [unit && `in ${unit}`, counted(n, 'value'), `${grouped(missing)} missing`];
   const moments = figures({ Mean: rounded(mean).estimate, SD: plain(sd ?? 0, 3) });
   const order = figures({
     Min: plain(min, 10),

@@ -1,6 +1,7 @@
 import { countsOf } from '../../report/labels';
 import { declarationOf } from '../../result/declaration';
 import type { Shown, ToPanel } from '../../result/messages';
+import { grouped } from '../../result/words';
 
 /** Nobody reads more rows than this in a panel, and sending ten thousand would stall the host. */
 const MOST_FITS = 500;
@@ -14,7 +15,7 @@ export function showing(shown: Shown): ToPanel {
   const kept = Math.max(MOST_FITS, (analysis.shown ?? 0) + 1);
   if (result.fits.length <= kept) return { type: 'show', ...shown, counts };
 
-  const message = `The panel lists the first ${kept} of ${result.fits.length.toLocaleString('en-US')} fits. Exports hold them all.`;
+  const message = `The panel lists the first ${kept} of ${grouped(result.fits.length)} fits. Exports hold them all.`;
   const abridged = {
     ...result,
     fits: result.fits.slice(0, kept),

@@ -1,17 +1,19 @@
 import { parentPort } from 'node:worker_threads';
-import { fitTasks } from '../fit-tasks';
 import { readTasks, type Harvest } from '../read/tasks';
 import type { Call, Reply, Tasks } from './protocol';
 
-const tasks: Tasks = { ...fitTasks, ...readTasks };
-
-parentPort?.on('message', ({ name, input }: Call) => {
-  try {
-    reply({ output: tasks[name](input as never, (done: number) => reply({ done }), sendHarvest) });
-  } catch (error) {
-    reply({ error: error as Error });
-  }
+parentPort?.on('message', (call: Call) => {
+  run(call).then(
+    (output) => reply({ output }),
+    (error: Error) => reply({ error }),
+  );
 });
+
+async function run({ name, input }: Call): Promise<unknown> {
+  // The models are a bundle of their own, which a thread that only reads never waits for.
+  const tasks = (name in readTasks ? readTasks : (await import('../fit-tasks')).fitTasks) as Tasks;
+  return tasks[name](input as never, (done: number) => reply({ done }), sendHarvest);
+}
 
 /** Its arrays are handed over, not copied. */
 function sendHarvest(part: Harvest): void {

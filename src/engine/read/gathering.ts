@@ -1,5 +1,6 @@
 import type { PassedOver, Reading, UsedColumn } from '../../result/reading';
 import { refuse, type Refusal } from '../../result/result';
+import { grouped } from '../../result/words';
 import { passOver } from '../../table/asides';
 import { LIMITS } from '../../table/limits';
 import { lineOf, type Run } from './excerpt';
@@ -65,14 +66,14 @@ export class Gathering {
 
     if (part.groups.labels.length <= LIMITS.groups) await groups.add(part, signal);
     if (Math.max(groups.count, part.groups.labels.length) > LIMITS.groups) {
-      const [name, most] = [table.columns[plan.by ?? 0].name, LIMITS.groups.toLocaleString('en')];
+      const [name, most] = [table.columns[plan.by ?? 0].name, grouped(LIMITS.groups)];
       return refuse(
         'too-many-groups',
         `"${name}" has more than ${most} different values, which is too many to group by.`,
       );
     }
     if (plan.keep === 'rows' && groups.complete * plan.series.length > LIMITS.keptValues) {
-      const most = Math.floor(LIMITS.keptValues / plan.series.length).toLocaleString('en');
+      const most = grouped(Math.floor(LIMITS.keptValues / plan.series.length));
       return refuse(
         'too-many-rows',
         `This model holds every row in memory, and takes at most ${most}. Read a range of lines.`,

@@ -1,6 +1,7 @@
 import type { PassedOver } from '../../result/reading';
 import type { Control } from '../../result/request';
 import { isRefusal, refuse, type Refusal } from '../../result/result';
+import { grouped } from '../../result/words';
 import { syntaxOf, type Evidence, type Sighting, type Surroundings, type Syntax } from '../../table/cells/syntax';
 import { LIMITS } from '../../table/limits';
 import type { SummaryRow, Trouble } from '../../table/scan/batch';
@@ -187,7 +188,7 @@ function summaryRefusal({ line, text }: SummaryRow): Refusal {
 }
 
 function tooManySummaries(): Refusal {
-  const message = `More than ${LIMITS.summaryRows.toLocaleString('en')} rows are labelled Total, Mean or the like.`;
+  const message = `More than ${grouped(LIMITS.summaryRows)} rows are labelled Total, Mean or the like.`;
   return refuse('too-many-summaries', message, {
     fixes: [{ label: 'Read as data', format: { keepSummaryRows: true } }],
   });

@@ -1,7 +1,7 @@
 import { parseFormula } from '../../formula/parse';
 import { isRefusal, type Estimate, type Note } from '../../result/result';
+import { listed } from '../../result/words';
 import type { Solved } from './intervals';
-import { listed } from './wording';
 
 /** Notes on how the fit went that suggest what to do next. `derived` is carried over to a rewritten formula. */
 export function adviceOn(solved: Solved, estimates: Estimate[], derived: Record<string, string>): Note[] {

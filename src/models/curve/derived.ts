@@ -3,12 +3,12 @@ import { derivative } from '../../formula/derivative';
 import { evaluate, mentions, type Expression } from '../../formula/expression';
 import { parseFormula, refuseFormula } from '../../formula/parse';
 import { isRefusal, refuse, type Estimate, type Interval, type Refusal } from '../../result/result';
+import { listed } from '../../result/words';
 import { spaced } from '../plots/curve';
 import { propagated } from './covariance';
 import type { Errors } from './errors';
 import { byName, type CurveOptions } from './options';
 import { withConstants, type Problem } from './problem';
-import { listed } from './wording';
 
 /** The formulas of the derived quantities by name: the preset's, then the user's. */
 export function derivedFormulas(

@@ -2,7 +2,7 @@ import { namesIn } from '../../formula/expression';
 import { parseFormula, refuseFormula, type Formula } from '../../formula/parse';
 import type { Columns } from '../../result/request';
 import { isRefusal, refuse, type Refusal } from '../../result/result';
-import { listed } from './wording';
+import { listed } from '../../result/words';
 import { byName, type CurveOptions } from './options';
 import { presetOf, type Preset } from './presets';
 

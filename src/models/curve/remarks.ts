@@ -1,16 +1,17 @@
 import { contains } from '../../formula/expression';
 import { findSeries, seriesOf, type Series, type Summary } from '../../numeric/summary';
 import type { Note } from '../../result/result';
+import { grouped, listed } from '../../result/words';
 import { byName, type CurveOptions } from './options';
 import type { Problem } from './problem';
-import { brief, listed } from './wording';
+import { brief } from './wording';
 
 /** What was fitted and how, then whatever the user may not have meant. */
 export function remarksOn(problem: Problem, options: CurveOptions, whole: Summary): Note[] {
   const { curve, summary, noise } = problem;
   const notes: Note[] = [{ code: 'model', message: description(problem, options) }];
   if (summary.n < whole.n) {
-    const [kept, all] = [summary.n, whole.n].map((n) => n.toLocaleString('en-US'));
+    const [kept, all] = [summary.n, whole.n].map((n) => grouped(n));
     notes.push({ code: 'range', message: `The range keeps ${kept} of the ${all} rows.` });
   }
   if (options.likelihood === undefined && looksLikeCounts(whole)) {

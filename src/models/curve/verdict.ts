@@ -1,6 +1,7 @@
 import type { Estimate, Note } from '../../result/result';
+import { listed } from '../../result/words';
 import type { Solved } from './intervals';
-import { brief, listed } from './wording';
+import { brief } from './wording';
 
 /** One note that says whether the fit can be trusted, and what was withheld if not. */
 export function verdictOf(solved: Solved, estimates: Estimate[], poorFit?: Note): Note {

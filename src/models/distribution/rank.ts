@@ -1,6 +1,7 @@
 import { groups, sum } from 'd3-array';
 import { seriesOf, type Series, type Summary } from '../../numeric/summary';
 import { refuse, type Fit, type Note, type Refusal } from '../../result/result';
+import { listed } from '../../result/words';
 import type { Ranking } from '../model';
 import { FAMILIES, familyOf } from './families';
 import type { Family } from './family';
@@ -90,7 +91,6 @@ function noteOnKind(kind: 'counts' | 'continuous', { min }: Series, wasChosen: b
 /** One note for the families that share a reason. */
 function noteOnUnfit(alike: Unfit[]): Note {
   const names = alike.map(({ family }) => family.name);
-  const listed = names.length > 1 ? `${names.slice(0, -1).join(', ')} and ${names[names.length - 1]}` : names[0];
   const { reason } = alike[0];
-  return { ...reason, message: `${capitalised(listed)} cannot be fitted: ${reason.message}.` };
+  return { ...reason, message: `${capitalised(listed(names))} cannot be fitted: ${reason.message}.` };
 }

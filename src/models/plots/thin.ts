@@ -1,4 +1,5 @@
 import { isSampled, type Summary } from '../../numeric/summary';
+import { grouped } from '../../result/words';
 
 /** The most points that one scatter plot draws. */
 const MOST_POINTS = 2000;
@@ -28,5 +29,5 @@ export function pick(values: ArrayLike<number>, rows: number[]): number[] {
 /** Says so when a plot shows only `shown` of the summary's rows; by default, those that it kept. */
 export function sampleCaption(summary: Summary, shown: number = summary.lines.length): string | undefined {
   if (shown >= summary.n && !isSampled(summary)) return undefined;
-  return `Shows a sample of ${shown.toLocaleString('en-US')} of the ${summary.n.toLocaleString('en-US')} rows.`;
+  return `Shows a sample of ${grouped(shown)} of the ${grouped(summary.n)} rows.`;
 }

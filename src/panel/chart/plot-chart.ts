@@ -30,7 +30,10 @@ export class PlotChart {
   private chart?: Chart<'line'>;
   private painting?: Painting;
 
-  constructor(private readonly canvas: HTMLCanvasElement) {}
+  constructor(
+    private readonly canvas: HTMLCanvasElement,
+    private readonly extraOptions: ChartOptions<'line'> = {},
+  ) {}
 
   draw(plot: Plot, theme: Theme, { width, height, pixelRatio }: Size): void {
     const datasets = plot.marks.flatMap((mark) =>
@@ -38,7 +41,7 @@ export class PlotChart {
     );
     // chart.js draws its first dataset on top.
     const data = { datasets: datasets.reverse() };
-    const options = optionsOf(plot, theme, pixelRatio);
+    const options = { ...optionsOf(plot, theme, pixelRatio), ...this.extraOptions };
     const painting = (this.painting = { marks: plot.marks, theme });
     if (
       this.chart?.width === width &&
@@ -77,6 +80,7 @@ function optionsOf(plot: Plot, theme: Theme, devicePixelRatio: number): ChartOpt
     responsive: false,
     devicePixelRatio,
     animation: false,
+    parsing: false,
     events: [],
     layout: {
       autoPadding: false,
@@ -104,7 +108,6 @@ function datasetOf(mark: Line | Points, { marks, y: { log } }: Plot, theme: Them
   // NaN leaves a gap.
   const data = mark.x.map((x, i) => ({ x, y: log && mark.y[i] <= 0 ? NaN : mark.y[i] }));
   if (mark.type === 'line') {
-    // With `segment` set, chart.js strokes without Path2D, which the SVG context lacks.
     return {
       data,
       clip: 0,
@@ -112,7 +115,6 @@ function datasetOf(mark: Line | Points, { marks, y: { log } }: Plot, theme: Them
       borderWidth: 2,
       borderColor: colourOf(mark, theme),
       borderDash: dashOf(mark),
-      segment: {},
     };
   }
   if (mark.shape === 'cross') {

@@ -13,25 +13,21 @@ const PNG_PIXEL_RATIO = 4;
 /** A plot on white, as the bytes of a file. */
 export async function plotFile(plot: Plot, format: 'svg' | 'png'): Promise<ArrayBuffer> {
   const size = SIZES[plot.size];
-  if (format === 'png') {
-    const canvas = new OffscreenCanvas(size.width, size.height);
-    return drawn(canvas, plot, PNG_PIXEL_RATIO, async () => (await canvas.convertToBlob()).arrayBuffer());
-  }
-  const { canvas, markup } = (await import('./svg')).svgCanvas(size);
-  return drawn(canvas, plot, 1, () => new Blob([markup()]).arrayBuffer());
-}
-
-async function drawn(
-  canvas: object,
-  plot: Plot,
-  pixelRatio: number,
-  read: () => Promise<ArrayBuffer>,
-): Promise<ArrayBuffer> {
-  const chart = new PlotChart(canvas as HTMLCanvasElement);
+  const { canvas, read } = format === 'png' ? pngCanvas(size) : (await import('./svg')).svgCanvas(size);
+  // With `segment` set, chart.js strokes without Path2D, which the SVG context lacks.
+  const chart = new PlotChart(canvas as HTMLCanvasElement, { datasets: { line: { segment: {} } } });
   try {
-    chart.draw(plot, PAPER, { ...SIZES[plot.size], pixelRatio });
-    return await read();
+    chart.draw(plot, PAPER, { ...size, pixelRatio: format === 'png' ? PNG_PIXEL_RATIO : 1 });
+    return await (await read()).arrayBuffer();
   } finally {
     chart.dispose();
   }
+}
+
+function pngCanvas({ width, height }: { width: number; height: number }): {
+  canvas: object;
+  read: () => Promise<Blob>;
+} {
+  const canvas = new OffscreenCanvas(width, height);
+  return { canvas, read: () => canvas.convertToBlob() };
 }

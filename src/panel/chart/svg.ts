@@ -5,7 +5,7 @@ const ANCHORS: Partial<Record<CanvasTextAlign, string>> = { center: 'middle', ri
 const EMS_TO_BASELINE: Partial<Record<CanvasTextBaseline, number>> = { top: 0.8, middle: 0.32, bottom: -0.2 };
 
 /** A stand-in for a canvas, whose drawing can be read back as SVG. */
-export function svgCanvas(size: { width: number; height: number }): { canvas: object; markup: () => string } {
+export function svgCanvas(size: { width: number; height: number }): { canvas: object; read: () => Blob } {
   const context = new Context(size);
   const root = context.getSvg();
   root.setAttribute('viewBox', `0 0 ${size.width} ${size.height}`);
@@ -14,7 +14,7 @@ export function svgCanvas(size: { width: number; height: number }): { canvas: ob
   // The library's own text needs a style attribute, which the panel's security policy forbids.
   const fillText = (text: string, x: number, y: number): unknown => root.appendChild(textElement(context, text, x, y));
   Object.assign(context, { canvas, fillText });
-  return { canvas, markup: () => context.getSerializedSvg() };
+  return { canvas, read: () => new Blob([context.getSerializedSvg()]) };
 }
 
 /** Placed by its baseline, since word processors and many converters ignore `dominant-baseline`. */

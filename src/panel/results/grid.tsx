@@ -1,6 +1,7 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Table } from '../../report/tables';
+import { grouped } from '../../result/words';
 
 const ROWS_AT_FIRST = 14;
 
@@ -42,7 +43,7 @@ export function Grid({ table: { head, rows }, label, pick, ...attributes }: Grid
       </table>
       {rows.length > most && (
         <button class="link" onClick={() => setMost(10 * most)}>
-          Show more of the {rows.length.toLocaleString('en-US')} rows
+          Show more of the {grouped(rows.length)} rows
         </button>
       )}
     </div>

@@ -1,5 +1,6 @@
 import type { Format } from '../../result/request';
 import { isRefusal, refuse, type Refusal } from '../../result/result';
+import { grouped } from '../../result/words';
 import type { Layout } from '../layout';
 import { LIMITS } from '../limits';
 import { doubtAboutColumns } from './comma';
@@ -57,6 +58,6 @@ function isFarTooWide(line: string): boolean {
 }
 
 function tooWide(): Refusal {
-  const most = LIMITS.columns.toLocaleString('en');
+  const most = grouped(LIMITS.columns);
   return refuse('too-many-columns', `The table has more than ${most} columns, the most that Stima reads.`);
 }

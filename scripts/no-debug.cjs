@@ -1,0 +1,2 @@
+// Stands in for the `debug` package, which @stdlib logs its iterations through and which takes longer to load than a fit.
+module.exports = () => () => {};
