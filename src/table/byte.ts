@@ -8,6 +8,7 @@ export const enum Byte {
   Hash = 0x23,
   Star = 0x2a,
   Plus = 0x2b,
+  Comma = 0x2c,
   Minus = 0x2d,
   Zero = 0x30,
   LowerA = 0x61,

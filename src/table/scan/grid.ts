@@ -1,6 +1,6 @@
 /* eslint-disable @typescript-eslint/no-unsafe-enum-comparison -- the enums are names for numbers */
 import { Byte } from '../byte';
-import { flagBlock, setSeparator } from './flags';
+import { flagBlock, flagLowBlock, setSeparator } from './flags';
 import { BOUNDS, BYTES } from './stage';
 
 const ENTRIES = 4096;
@@ -12,12 +12,15 @@ const ENTRIES = 4096;
 export class Grid {
   readonly stride: number;
   readonly capacity: number;
+  /** Whether the quicker flags serve: they must take in the separator, and too little else to cost what they save. */
+  private flagsLow: boolean;
 
   /** A space as the separator stands for any run of blanks. */
   constructor(
     private readonly separator: number,
     fields: number,
   ) {
+    this.flagsLow = separator <= Byte.Comma || separator === Byte.Delete;
     this.stride = fields + 1;
     this.capacity = Math.ceil(ENTRIES / this.stride);
   }
@@ -46,13 +49,15 @@ export class Grid {
     let lastEntry = (stride - 1) | 0;
     let isOutside = 1;
     let closed = -2;
+    const flagsLow = this.flagsLow ? 1 : 0;
+    let needless = 0;
     bounds[0] = start - 1;
     setSeparator(this.separator);
 
     let unseen = -1 << (start & 31);
     rows: for (let block = start & ~31; entry <= lastEntry + isAligned; block = (block + 32) | 0) {
       const top = block | 31;
-      let bits = unseen & flagBlock(block);
+      let bits = unseen & (flagsLow !== 0 ? flagLowBlock(block) : flagBlock(block));
       for (unseen = -1; bits !== 0; bits &= bits - 1) {
         let at = (top - Math.clz32(bits & -bits)) | 0;
         const byte = bytes[at];
@@ -82,9 +87,10 @@ export class Grid {
         } else if (isAligned !== 0 && isOutside !== 0 && isBlank(byte)) {
           if (bytes[at + 1] === Byte.Hash) break rows;
           if (at > bounds[entry - 1] + 1 && !isBlank(bytes[at - 1])) bounds[entry++] = at;
-        }
+        } else needless = (needless + 1) | 0;
       }
     }
+    if (needless > 8 && needless > (bounds[lastEntry - stride + 1] - start) >> 7) this.flagsLow = false;
     return ((lastEntry + 1) / stride - 1) | 0;
   }
 }
