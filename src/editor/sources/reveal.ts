@@ -35,9 +35,9 @@ export async function revealLines(source: Resource, lines: number[], panelColumn
   highlight?.dispose();
   highlight = vscode.Disposable.from(
     decoration,
-    vscode.window.onDidChangeTextEditorSelection(
-      ({ selections }) => selections[0].isEqual(ranges[0]) || highlight?.dispose(),
-    ),
+    vscode.window.onDidChangeTextEditorSelection(({ selections }) => {
+      if (!selections[0].isEqual(ranges[0])) highlight?.dispose();
+    }),
   );
   editor?.setDecorations(decoration, ranges);
 }

@@ -15,11 +15,15 @@ async function run({ name, input }: Call): Promise<unknown> {
   return tasks[name](input as never, (done: number) => reply({ done }), sendHarvest);
 }
 
-/** Its arrays are handed over, not copied. */
-function sendHarvest(part: Harvest): void {
-  const arrays = [part.groups.moments, ...(part.kept ? [...part.kept.columns, part.kept.lines] : [])];
+/** The kept rows are copied out of the scanner's arrays once, and handed over. */
+function sendHarvest(harvest: Harvest): void {
+  const kept = harvest.kept && {
+    columns: harvest.kept.columns.map((column) => column.slice()),
+    lines: harvest.kept.lines.slice(),
+  };
+  const arrays = [harvest.groups.moments, ...(kept ? [...kept.columns, kept.lines] : [])];
   reply(
-    { part },
+    { part: { ...harvest, kept } },
     arrays.map(({ buffer }) => buffer as ArrayBuffer),
   );
 }

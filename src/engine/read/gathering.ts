@@ -37,9 +37,12 @@ export class Gathering {
     private readonly table: Table,
     private readonly plan: Plan,
     private readonly runs: Run[],
+    mostRows: number = 0,
   ) {
-    this.groups = new Groups(recipeOf(plan));
-    this.passedOver = structuredClone(table.reading.passedOver);
+    const keepsAll =
+      plan.keep === 'rows' && plan.by === undefined && mostRows * plan.series.length <= LIMITS.keptValues;
+    this.groups = new Groups(recipeOf(plan), keepsAll ? mostRows : 0);
+    this.passedOver = table.reading.passedOver.map((item) => ({ ...item }));
   }
 
   /** Adds a part that starts at the line with this index. Refuses a value that is not accepted, or a limit passed. */

@@ -1,6 +1,5 @@
 import type { Control } from '../../result/request';
 import { refuse, type Refusal } from '../../result/result';
-import { describeColumns } from '../../table/infer/columns';
 import { Batch, NO_GROUP } from '../../table/scan/batch';
 import { Gathering, recipeOf, slotsOf } from './gathering';
 import { noNumbers } from './open';
@@ -9,10 +8,9 @@ import { Reducer } from './part';
 import type { Plan, Reduced } from './plan';
 import type { GivenTable } from './table';
 
-const GLIMPSED_ROWS = 100;
-const BATCH_VALUES = 1 << 16;
+const BATCH_VALUES = 1 << 15;
 
-/** Arrays as a table, whose lines are its rows, from 1. */
+/** Arrays as a table, whose lines are its rows, from 1. Nothing is inferred, so no row is looked at. */
 export function openArrays(named: Record<string, ArrayLike<number>>): GivenTable | Refusal {
   const [names, arrays] = [Object.keys(named), Object.values(named)];
   const uneven = arrays.findIndex(({ length }) => length !== arrays[0].length);
@@ -21,12 +19,7 @@ export function openArrays(named: Record<string, ArrayLike<number>>): GivenTable
     return refuse('unequal-lengths', `The arrays must have the same length, but ${first} values and ${other}.`);
   }
   if (!arrays[0]?.length) return noNumbers();
-  const length = Math.min(arrays[0].length, GLIMPSED_ROWS);
-  const glimpses = arrays.map((array, i) => ({
-    name: names[i],
-    cells: Array.from({ length }, (_, row) => ({ line: row + 1, text: String(array[row]) })),
-  }));
-  const columns = describeColumns(glimpses).columns.map((column, i) => ({ ...column, name: names[i], numeric: true }));
+  const columns = names.map((name) => ({ name, numeric: true, counts: false, distinct: 0, seen: 0 }));
   const reading = { layout: 'given' as const, used: [], skipped: 0, passedOver: [], preview: [] };
   return { arrays, columns, layout: 'given', reading };
 }
@@ -39,7 +32,7 @@ export async function reduceArrays(table: GivenTable, plan: Plan, { signal }: Co
     by: plan.by,
   });
   const reducer = new Reducer(batch, recipeOf(plan));
-  const gathering = new Gathering(table, plan, [{ index: 0, line: 1 }]);
+  const gathering = new Gathering(table, plan, [{ index: 0, line: 1 }], arrays[0].length);
   const step = Math.ceil(BATCH_VALUES / (slots.length + (plan.by === undefined ? 0 : 4)));
 
   for (let start = 0; start < arrays[0].length; start += step) {

@@ -29,7 +29,11 @@ export class Groups {
   private readonly groups = new Map<string | undefined, Group>();
   private readonly random = randomLcg(0.5);
 
-  constructor(private readonly recipe: Recipe) {}
+  /** `room` is how many rows a group will keep at most, where that is known. */
+  constructor(
+    private readonly recipe: Recipe,
+    private readonly room: number,
+  ) {}
 
   get count(): number {
     return this.groups.size;
@@ -49,7 +53,7 @@ export class Groups {
         group.comoments &&= comoments && mergeComoments(group.comoments, group.moments, comoments, moments);
         group.moments = group.moments.map((earlier, i) => mergeMoments(earlier, moments[i]));
       } else {
-        group = { label, moments, comoments, rows: new KeptRows(series.length, this.random) };
+        group = { label, moments, comoments, rows: new KeptRows(series.length, this.random, this.room) };
         this.groups.set(label, group);
       }
       const end = start + moments[0].n;

@@ -24,11 +24,15 @@ export class KeptRows {
   private ahead = 0;
   private behind = 0;
 
-  /** `random` gives numbers in [0, 1). */
+  /** `random` gives numbers in [0, 1). With `room` for all the rows from the start, they need no joining. */
   constructor(
     private readonly width: number,
     private readonly random: () => number,
-  ) {}
+    private readonly room: number,
+  ) {
+    this.free = room;
+    if (room > 0) this.pages.push(allocate(width, room, memoryFor(room)));
+  }
 
   /** Takes in the next rows of the group, which lie from `start` to `end` in `rows`. */
   add(rows: Rows, start: number, end: number): void {
@@ -63,7 +67,8 @@ export class KeptRows {
   }
 
   async join(signal?: AbortSignal): Promise<Rows> {
-    const whole = allocate(this.width, this.count, this.count >= SHARED_FROM ? SharedArrayBuffer : ArrayBuffer);
+    if (this.room > 0) return this.filledPages()[0];
+    const whole = allocate(this.width, this.count, memoryFor(this.count));
     let at = 0;
     for (const page of this.filledPages()) {
       copy(page, 0, page.lines.length, whole, at);
@@ -96,7 +101,13 @@ export class KeptRows {
   }
 }
 
-function allocate(width: number, rows: number, Memory: new (bytes: number) => ArrayBufferLike): Rows {
+type Memory = new (bytes: number) => ArrayBufferLike;
+
+function memoryFor(rows: number): Memory {
+  return rows >= SHARED_FROM ? SharedArrayBuffer : ArrayBuffer;
+}
+
+function allocate(width: number, rows: number, Memory: Memory): Rows {
   const columns = Array.from({ length: width }, () => new Float64Array(new Memory(8 * rows)));
   return { columns, lines: new Uint32Array(new Memory(4 * rows)) };
 }

@@ -19,7 +19,7 @@ export interface Part {
   span?: [number, number];
   /** In order of first appearance, each with its complete rows. */
   groups: PartGroups;
-  /** Where rows are kept: each series, and the lines, with one group after another. */
+  /** Where rows are kept: each series, and the lines, with one group after another. The next batch overwrites them. */
   kept?: { columns: Float64Array[]; lines: Uint32Array };
   preview: { line: number; cells: Reading['preview'][number]['cells'] }[];
   findings: Findings;
@@ -80,8 +80,8 @@ export class Reducer {
     const part: Part = { rows, groups, preview, findings, rejected: this.firstRejected(columns, order) };
     if (rows > 0) part.span = [batch.lines[0], batch.lines[rows - 1]];
     if (recipe.keep !== 'moments') {
-      const lines = order ? pick(batch.lines, order, new Uint32Array(order.length)) : batch.lines.slice(0, rows);
-      part.kept = { columns: columns.map((column) => column.slice()), lines };
+      const lines = order ? pick(batch.lines, order, new Uint32Array(order.length)) : batch.lines.subarray(0, rows);
+      part.kept = { columns, lines };
     }
     return part;
   }

@@ -23,14 +23,19 @@ export function designOf(summary: Summary): Design {
   const exposures = findSeries(summary, 'exposure')?.values;
   const span = max - origin;
   const positions = new Float64Array(values.length);
-  let [left, right] = [0, 0];
-  for (let j = 0; j < values.length; j++) {
-    const u = (positions[j] = (values[j] - origin) / span);
+  for (let j = 0; j < values.length; j++) positions[j] = (values[j] - origin) / span;
+  return { positions, origin, span, exposures, totals: totalsOf(positions, exposures) };
+}
+
+function totalsOf(positions: Float64Array, exposures: Float64Array | undefined): Ends {
+  let left = 0;
+  let right = 0;
+  for (let j = 0; j < positions.length; j++) {
     const exposure = exposures ? exposures[j] : 1;
-    left += exposure * (1 - u);
-    right += exposure * u;
+    left += exposure * (1 - positions[j]);
+    right += exposure * positions[j];
   }
-  return { positions, origin, span, exposures, totals: [left, right] };
+  return [left, right];
 }
 
 /**
