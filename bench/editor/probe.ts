@@ -41,6 +41,19 @@ const actions = {
     return performance.now() - start;
   },
 
+  /** Loading Stima's code and calling `activate`, by the marks that the extension host keeps. */
+  activation(): number {
+    const marks: { name: string; startTime: number }[] = Reflect.get(globalThis, 'MonacoPerformanceMarks').getMarks();
+    const at = (event: string): number =>
+      marks.find(({ name }) => name === `code/extHost/${event}/stima.stima`)?.startTime ?? NaN;
+    return (
+      at('didLoadExtensionCode') -
+      at('willLoadExtensionCode') +
+      at('didActivateExtension') -
+      at('willActivateExtension')
+    );
+  },
+
   /** The longest stall of the extension host since this was last asked. */
   stall(): number {
     const longest = delays.max / 1e6;

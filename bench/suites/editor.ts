@@ -42,7 +42,8 @@ async function firstPanel(watch: Stopwatch): Promise<void> {
     .locator('.runtime-extensions-editor .monaco-list-row', { hasText: 'Stima' })
     .first()
     .innerText();
-  note('Activation', Number(/Activation: (\d+)/.exec(entry)?.[1]));
+  note("Activation, Stima's own code", await watch.ask('activation'));
+  note('Activation as VS Code reports it', Number(/Activation: (\d+)/.exec(entry)?.[1]));
 }
 
 /** What VS Code itself takes for a first panel and for a hover request. */
@@ -94,12 +95,14 @@ async function smallData(watch: Stopwatch): Promise<void> {
 }
 
 async function largeData(watch: Stopwatch): Promise<void> {
-  for (const round of range(FRESH_EDITORS)) {
+  for (const round of range(3)) {
     await command(watch, 'Ranking all families, 10⁶ values', 'stima.distribution', touched(values(1e6, round)));
     await command(watch, 'Command to painted panel, 170 MB file', 'stima.gaussian', touched(values(2e7, 0)));
 
     await watch.ask('start', 'stima.distribution', touched(values(1e6, round)));
     note('Cancel to the notice', await watch.cancel());
+    // Removing the plots clears their canvases, which must not pass for the next paint.
+    await sleep(500);
   }
 }
 

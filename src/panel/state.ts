@@ -32,7 +32,10 @@ export function usePanelState(): State & Pick<PanelProps, 'change'> {
       const isLate = data.revision < revision.current;
       revision.current = Math.max(revision.current, data.revision);
       if (!isLate) remember(data.session);
-      setState(({ shown }) => ({ shown: isLate && shown ? { ...data, session: shown.session } : data }));
+      setState((state) => {
+        if (state.shown?.serial === data.serial) return state;
+        return { shown: isLate && state.shown ? { ...data, session: state.shown.session } : data };
+      });
     });
     tell({ type: 'ready' });
   }, []);

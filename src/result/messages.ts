@@ -7,6 +7,8 @@ import type { Session } from './session';
 export type ToPanel = ({ type: 'show' } & Shown) | { type: 'progress'; progress?: Progress; source: string };
 
 export interface Shown {
+  /** Counts the analyses. One that was posted before the page was ready is posted again, and may arrive twice. */
+  serial: number;
   models: Declaration[];
   session: Session;
   /** The last change from the panel that `session` includes. */

@@ -85,7 +85,8 @@ export class LiveAnalysis {
       this.progress = undefined;
     }
     if (this.followRenaming(analysis)) return;
-    this.shown = { models: DECLARATIONS, session, revision, source, analysis, baseline: store.baseline };
+    const serial = (this.shown?.serial ?? 0) + 1;
+    this.shown = { serial, models: DECLARATIONS, session, revision, source, analysis, baseline: store.baseline };
     this.send(showing(this.shown));
   }
 

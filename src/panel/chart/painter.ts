@@ -1,5 +1,5 @@
-import type { Plugin } from 'chart.js';
-import type { Band, Bars, Mark, Points, Rule } from '../../result/plot';
+import type { Chart, Plugin } from 'chart.js';
+import type { Band, Bars, Line, Mark, Points, Rule } from '../../result/plot';
 import { penOf, type Pen } from './pen';
 import { paintColourScale, paintRegion } from './region';
 import { colourOf, dashOf, type Theme } from './theme';
@@ -9,8 +9,17 @@ export interface Painting {
   theme: Theme;
 }
 
-/** Paints the marks that chart.js has no dataset for, beneath those that it has. */
+/** chart.js lays out the axes and the legend and draws the points. This paints the other marks, under and over them. */
 export function painter(painting: () => Painting): Plugin<'line'> {
+  const paintLayer = (chart: Chart<'line'>, layer: 'under' | 'over'): void => {
+    const { marks, theme } = painting();
+    const firstPoints = marks.findIndex(({ type }) => type === 'points');
+    const pen = penOf(chart, theme);
+    marks.forEach((mark, index) => {
+      const isOver = mark.type === 'line' && firstPoints >= 0 && index > firstPoints;
+      if (isOver === (layer === 'over')) paint(pen, mark);
+    });
+  };
   return {
     id: 'marks',
     beforeDraw({ ctx, width, height }) {
@@ -19,25 +28,35 @@ export function painter(painting: () => Painting): Plugin<'line'> {
       ctx.fillRect(0, 0, width, height);
       ctx.restore();
     },
-    beforeDatasetsDraw(chart) {
-      const { marks, theme } = painting();
-      const pen = penOf(chart, theme);
-      const { context, area } = pen;
-      for (const mark of marks) {
-        context.save();
-        context.beginPath();
-        context.rect(area.left, area.top, area.width, area.height);
-        context.clip();
-        if (mark.type === 'region') paintRegion(pen, mark);
-        else if (mark.type === 'band') paintBand(pen, mark);
-        else if (mark.type === 'bars') paintBars(pen, mark);
-        else if (mark.type === 'rule') paintRule(pen, mark);
-        else if (mark.type === 'points') paintErrorBars(pen, mark);
-        context.restore();
-        if (mark.type === 'region') paintColourScale(pen, mark);
-      }
-    },
+    beforeDatasetsDraw: (chart) => paintLayer(chart, 'under'),
+    afterDatasetsDraw: (chart) => paintLayer(chart, 'over'),
   };
+}
+
+function paint(pen: Pen, mark: Mark): void {
+  const { context, area } = pen;
+  context.save();
+  context.beginPath();
+  context.rect(area.left, area.top, area.width, area.height);
+  context.clip();
+  if (mark.type === 'region') paintRegion(pen, mark);
+  else if (mark.type === 'line') paintLine(pen, mark);
+  else if (mark.type === 'band') paintBand(pen, mark);
+  else if (mark.type === 'bars') paintBars(pen, mark);
+  else if (mark.type === 'rule') paintRule(pen, mark);
+  else paintErrorBars(pen, mark);
+  context.restore();
+  if (mark.type === 'region') paintColourScale(pen, mark);
+}
+
+/** A dataset would make an object of every vertex, which is too slow for a slider. */
+function paintLine({ context, x, y, theme }: Pen, line: Line): void {
+  if (line.x.length === 0) return;
+  context.beginPath();
+  line.x.forEach((at, i) => context[i === 0 ? 'moveTo' : 'lineTo'](x(at), y(line.y[i])));
+  context.lineJoin = 'round';
+  context.setLineDash(dashOf(line));
+  stroke(context, colourOf(line, theme), 2);
 }
 
 function paintBand({ context, x, y, theme }: Pen, band: Band): void {

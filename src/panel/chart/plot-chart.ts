@@ -11,7 +11,7 @@ import {
   type ChartOptions,
   type LegendItem,
 } from 'chart.js';
-import type { Line, Plot, Points } from '../../result/plot';
+import type { Plot, Points } from '../../result/plot';
 import { scaleOf } from './axes';
 import { painter, type Painting } from './painter';
 import { COLOUR_SCALE_WIDTH } from './region';
@@ -30,18 +30,13 @@ export class PlotChart {
   private chart?: Chart<'line'>;
   private painting?: Painting;
 
-  constructor(
-    private readonly canvas: HTMLCanvasElement,
-    private readonly extraOptions: ChartOptions<'line'> = {},
-  ) {}
+  constructor(private readonly canvas: HTMLCanvasElement) {}
 
   draw(plot: Plot, theme: Theme, { width, height, pixelRatio }: Size): void {
-    const datasets = plot.marks.flatMap((mark) =>
-      mark.type === 'line' || mark.type === 'points' ? [datasetOf(mark, plot, theme)] : [],
-    );
+    const datasets = plot.marks.flatMap((mark) => (mark.type === 'points' ? [datasetOf(mark, plot, theme)] : []));
     // chart.js draws its first dataset on top.
     const data = { datasets: datasets.reverse() };
-    const options = { ...optionsOf(plot, theme, pixelRatio), ...this.extraOptions };
+    const options = optionsOf(plot, theme, pixelRatio);
     const painting = (this.painting = { marks: plot.marks, theme });
     if (
       this.chart?.width === width &&
@@ -104,19 +99,9 @@ function optionsOf(plot: Plot, theme: Theme, devicePixelRatio: number): ChartOpt
   };
 }
 
-function datasetOf(mark: Line | Points, { marks, y: { log } }: Plot, theme: Theme): ChartDataset<'line'> {
+function datasetOf(mark: Points, { marks, y: { log } }: Plot, theme: Theme): ChartDataset<'line'> {
   // NaN leaves a gap.
   const data = mark.x.map((x, i) => ({ x, y: log && mark.y[i] <= 0 ? NaN : mark.y[i] }));
-  if (mark.type === 'line') {
-    return {
-      data,
-      clip: 0,
-      pointRadius: 0,
-      borderWidth: 2,
-      borderColor: colourOf(mark, theme),
-      borderDash: dashOf(mark),
-    };
-  }
   if (mark.shape === 'cross') {
     const pointBorderColor = marks.some(({ type }) => type === 'region') ? '#000' : colourOf(mark, theme);
     return { data, showLine: false, pointStyle: 'cross', pointRadius: 6, pointBorderWidth: 2, pointBorderColor };

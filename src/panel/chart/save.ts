@@ -14,8 +14,7 @@ const PNG_PIXEL_RATIO = 4;
 export async function plotFile(plot: Plot, format: 'svg' | 'png'): Promise<ArrayBuffer> {
   const size = SIZES[plot.size];
   const { canvas, read } = format === 'png' ? pngCanvas(size) : (await import('./svg')).svgCanvas(size);
-  // With `segment` set, chart.js strokes without Path2D, which the SVG context lacks.
-  const chart = new PlotChart(canvas as HTMLCanvasElement, { datasets: { line: { segment: {} } } });
+  const chart = new PlotChart(canvas as HTMLCanvasElement);
   try {
     chart.draw(plot, PAPER, { ...size, pixelRatio: format === 'png' ? PNG_PIXEL_RATIO : 1 });
     return await (await read()).arrayBuffer();
