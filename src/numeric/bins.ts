@@ -36,15 +36,25 @@ export function binned({ values, min, max }: Series, { bins, log }: { bins?: num
   const edges = [edgeAt(first)];
   while (edges[edges.length - 1] <= max) edges.push(edgeAt(first + edges.length));
 
-  const heights = new Array<number>(edges.length - 1).fill(0);
-  const origin = toAxis(edges[0]);
+  const heights = new Uint32Array(edges.length - 1);
+  tally(values, Float64Array.from(edges), log ?? false, 1 / step, heights);
+  return { edges, heights: Array.from(heights) };
+}
+
+function tally(
+  values: Float64Array,
+  edges: Float64Array,
+  log: boolean,
+  binsPerUnit: number,
+  heights: Uint32Array,
+): void {
+  const origin = log ? Math.log10(edges[0]) : edges[0];
   for (let i = 0; i < values.length; i++) {
     const value = values[i];
-    // The division can be one off for a value on an edge; the edges decide.
-    const bin = Math.floor(((log ? Math.log10(value) : value) - origin) / step);
-    heights[value < edges[bin] ? bin - 1 : value >= edges[bin + 1] ? bin + 1 : bin]++;
+    // The product can be one off for a value on an edge. The edges decide, without a branch on which side it fell.
+    const bin = Math.min((((log ? Math.log10(value) : value) - origin) * binsPerUnit) | 0, heights.length - 1);
+    heights[bin + Number(value >= edges[bin + 1]) - Number(value < edges[bin])]++;
   }
-  return { edges, heights };
 }
 
 /** Whether positive data has so long a right tail that a linear axis would squeeze most of it into a corner. */

@@ -1,3 +1,4 @@
+import { median } from 'd3-array';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { DECLARATIONS } from '../../../src/engine/engine';
@@ -91,6 +92,16 @@ test('a caller that alters a result does not alter the next', async () => {
     data: { skipped: 0 },
     fits: [{ estimates: { mean: { value: 1.25 } } }],
   });
+});
+
+test("a glance's median is that of the sorted values", async () => {
+  const values = fc.array(fc.integer({ min: -500, max: 500 }), { minLength: 1, maxLength: 300, size: 'max' });
+  await fc.assert(
+    fc.asyncProperty(values, fc.constantFrom(1, 8, 1e-3), async (whole, divisor) => {
+      const x = whole.map((value) => value / divisor);
+      expect((await engine.glance({ data: { arrays: { x } } }, {})).median).toBeCloseTo(median(x), 9);
+    }),
+  );
 });
 
 describe('the baseline', () => {
