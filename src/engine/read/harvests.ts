@@ -46,7 +46,8 @@ export async function* harvests(
       from = next.to;
       yield next;
       const done = (index + 1) / count;
-      if (count > 16 && done >= reported + 0.01) control.onProgress?.({ stage: 'reading', done: (reported = done) });
+      if ((crew || count > 16) && done >= reported + 0.01)
+        control.onProgress?.({ stage: 'reading', done: (reported = done) });
     }
   } finally {
     crew?.dismiss();
