@@ -36,10 +36,13 @@ export function PlotCanvas({ plot, onSweep }: { plot: Plot; onSweep?: (range: Ra
       top < innerHeight && bottom > 0
         ? void resizing.observe(element)
         : setTimeout(() => resizing.observe(element), OUT_OF_SIGHT_MS);
+    // The keyboard can reach a plot that is still waiting.
+    element.addEventListener('focusin', draw);
     const stopFollowingTheme = onThemeChange(draw);
     return () => {
       clearTimeout(later);
       resizing.disconnect();
+      element.removeEventListener('focusin', draw);
       stopFollowingTheme();
     };
   }, [plot]);
