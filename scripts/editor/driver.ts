@@ -120,10 +120,13 @@ export class Driver {
     return this.page.evaluate('navigator.clipboard.readText()');
   }
 
-  private async palette(text: string): Promise<void> {
+  /** Retried, since a webview that is still taking the focus closes the palette. */
+  private async palette(text: string, triesLeft: number = 5): Promise<void> {
     if (await this.quickInput.isVisible()) await this.page.keyboard.press('Escape');
     await this.page.keyboard.press('F1');
-    await this.quickInput.fill(text);
+    await this.quickInput
+      .fill(text, { timeout: 3000 })
+      .catch((error) => (triesLeft > 0 ? this.palette(text, triesLeft - 1) : Promise.reject(error)));
   }
 
   private row(label: string): Locator {
