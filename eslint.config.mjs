@@ -4,17 +4,17 @@ import ts from 'typescript-eslint';
 
 /** What each folder of src may import, of the other folders and of the packages that belong to one folder. */
 const LAYERS = {
-  result: [],
+  protocol: [],
   numeric: [],
-  table: ['result'],
-  formula: ['result'],
-  models: ['numeric', 'formula', 'result'],
-  report: ['result'],
-  engine: ['models', 'numeric', 'table', 'formula', 'result'],
-  'engine/node': ['models', 'numeric', 'table', 'formula', 'result', 'node:'],
-  cli: ['engine', 'report', 'result', 'node:'],
-  editor: ['engine', 'report', 'result', 'vscode', 'node:'],
-  panel: ['report', 'result', 'chart.js', 'preact'],
+  threads: ['node:'],
+  formula: ['protocol'],
+  data: ['numeric', 'formula', 'threads', 'protocol', 'node:'],
+  report: ['protocol'],
+  models: ['data', 'numeric', 'formula', 'protocol'],
+  engine: ['models', 'data', 'numeric', 'formula', 'threads', 'protocol', 'node:'],
+  cli: ['engine', 'report', 'protocol', 'node:'],
+  editor: ['engine', 'data', 'report', 'protocol', 'vscode', 'node:'],
+  panel: ['report', 'protocol', 'chart.js', 'preact'],
 };
 const FOLDERS = Object.keys(LAYERS).filter((layer) => !layer.includes('/'));
 const PACKAGES = ['vscode', 'node:', 'chart.js', 'preact'];

@@ -1,4 +1,4 @@
-import type { Fitted } from '../src/result/result';
+import type { Fitted } from '../src/protocol/result';
 import { touched } from './data';
 import { timed, type Lap } from './race';
 import { estimate } from './stima';

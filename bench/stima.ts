@@ -2,8 +2,8 @@ import { execFileSync } from 'node:child_process';
 import { createRequire } from 'node:module';
 import path from 'node:path';
 import type * as Api from '../src/api';
-import type { Control, Request } from '../src/result/request';
-import type { Fitted, Result } from '../src/result/result';
+import type { Control, Request } from '../src/protocol/request';
+import type { Fitted, Result } from '../src/protocol/result';
 
 export const API = path.join(__dirname, '../dist/api.js');
 const CLI = path.join(__dirname, '../dist/cli.js');

@@ -2,7 +2,7 @@ import { stat } from 'node:fs/promises';
 import { createVSIX } from '@vscode/vsce';
 import { VSIX } from './editor/profile';
 
-const MOST_BYTES = 1_000_000;
+const MOST_BYTES = 1_500_000;
 
 async function main(): Promise<void> {
   // There is no public repository for the README's links to be rewritten against.

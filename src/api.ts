@@ -1,6 +1,6 @@
 import { Engine } from './engine/engine';
-import type { Control, Request } from './result/request';
-import type { Result } from './result/result';
+import type { Control, Request } from './protocol/request';
+import type { Result } from './protocol/result';
 
 const engine = new Engine();
 

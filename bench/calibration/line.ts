@@ -1,6 +1,6 @@
 import { randomLcg, randomPoisson } from 'd3-random';
 import { fitPoissonLine } from '../../src/models/poisson-line/fit';
-import { isRefusal } from '../../src/result/result';
+import { isRefusal } from '../../src/protocol/result';
 import { summaryOf } from '../../test/unit/summaries';
 import { ratesOver, type Rates } from './rates';
 

@@ -1,4 +1,4 @@
-import type { Estimate, Fit } from '../../src/result/result';
+import type { Estimate, Fit } from '../../src/protocol/result';
 
 /** What 95% intervals and 5% tests did over many data sets drawn from a known model, as shares of those. */
 export interface Rates {

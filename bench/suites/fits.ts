@@ -1,6 +1,6 @@
 import { randomLcg, randomPoisson } from 'd3-random';
-import type { Request } from '../../src/result/request';
-import type { Estimate } from '../../src/result/result';
+import type { Request } from '../../src/protocol/request';
+import type { Estimate } from '../../src/protocol/result';
 import { samplerOf, type Example } from '../calibration/families';
 import { dataFile } from '../data';
 import { Peers } from '../peers';

@@ -2,7 +2,7 @@ import { parseArgs } from 'node:util';
 import type { Invocation } from '../report/command';
 import { flagsOf } from '../report/flags';
 import { FORMATS, type FormatName } from '../report/formats';
-import type { Declaration } from '../result/declaration';
+import type { Declaration } from '../protocol/declaration';
 
 /** The command line is at fault, not the data. */
 export class UsageError extends Error {}

@@ -1,6 +1,6 @@
 import { flagsOf } from '../report/flags';
 import { FORMATS } from '../report/formats';
-import type { Declaration } from '../result/declaration';
+import type { Declaration } from '../protocol/declaration';
 
 const WIDTH = 100;
 

@@ -1,11 +1,11 @@
-import type { Data, TypedSummary } from '../result/request';
-import { refuse, type Refusal } from '../result/result';
-import { UsageError, type Arguments } from './arguments';
+import type { Data, TypedSummary } from '../protocol/request';
+import { refuse, type Refusal } from '../protocol/result';
+import type { Arguments } from './arguments';
 
 /** Unlike a file, a pipe cannot be read twice or in parallel, so it is held in memory. */
 const MOST_BYTES_PIPED = 500 * 2 ** 20;
 
-export async function dataOf({ file, summary, options, format }: Arguments): Promise<Data | Refusal> {
+export async function dataOf({ file, summary, options }: Arguments): Promise<Data | Refusal> {
   if (summary) return { summary: summary as TypedSummary };
   if (file !== undefined) return { file };
   if (options?.successes !== undefined) return { text: '' };
@@ -22,14 +22,5 @@ export async function dataOf({ file, summary, options, format }: Arguments): Pro
       );
     }
   }
-  const bytes = Buffer.concat(chunks);
-  return format?.encoding ? { text: decoded(bytes, format.encoding) } : { utf8: bytes, identity: 'standard input' };
-}
-
-function decoded(bytes: Uint8Array, encoding: string): string {
-  try {
-    return new TextDecoder(encoding).decode(bytes);
-  } catch {
-    throw new UsageError(`"${encoding}" is not an encoding that Stima knows.`);
-  }
+  return { bytes: Buffer.concat(chunks), identity: 'standard input' };
 }

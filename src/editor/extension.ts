@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
-import type { Control, Request } from '../result/request';
-import type { Result } from '../result/result';
+import type { Control, Request } from '../protocol/request';
+import type { Result } from '../protocol/result';
 import { COMMAND_NAMES, PANEL_TYPE } from './names';
 import { isDataFile, numbersSelected, setting } from './triggers';
 import type { Workbench } from './workbench';

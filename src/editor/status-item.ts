@@ -1,8 +1,8 @@
 import * as vscode from 'vscode';
 import { plain, rounded } from '../report/round';
-import type { Glance } from '../result/analysis';
-import { isRefusal } from '../result/result';
-import { grouped } from '../result/words';
+import type { Glance } from '../protocol/analysis';
+import { isRefusal } from '../protocol/result';
+import { grouped } from '../protocol/words';
 import { sourceOfEditor } from './sources/source';
 import { openSource } from './sources/table';
 import type { Services } from './workbench';
@@ -40,7 +40,7 @@ export class StatusItem {
 
   private async glanceAt(editor: vscode.TextEditor | undefined, signal: AbortSignal): Promise<Glance | undefined> {
     const source = editor && sourceOfEditor(editor);
-    const opened = source?.selection && (await openSource(this.services, source, { signal }));
+    const opened = source?.selection && (await openSource(this.services, source, undefined, { signal }));
     const glance = opened && (await this.services.engine.glance(opened.input, { signal }));
     return isRefusal(glance) ? undefined : glance;
   }

@@ -1,6 +1,6 @@
 import type * as vscode from 'vscode';
-import type { Sample } from '../result/analysis';
-import type { Session, Source } from '../result/session';
+import type { Sample } from '../protocol/analysis';
+import type { Session, Source } from '../protocol/session';
 
 /** What is remembered between windows. Keys carry their format's version; see docs/architecture.md. */
 export class Store {

@@ -1,7 +1,7 @@
 import { gaussian } from '../models/gaussian';
 import type { Summary } from '../numeric/summary';
-import type { Analysis, Sample } from '../result/analysis';
-import { unitFactor } from '../table/cells/units';
+import type { Analysis, Sample } from '../protocol/analysis';
+import { convert } from '../data/cells/units';
 import { compared } from './fit';
 import { summaryOfTyped } from './typed';
 
@@ -18,8 +18,8 @@ export function sampleOf({ group, n, series: [{ name, unit, mean, squares }] }: 
 /** The difference and ratio of a sample's mean to the pinned sample's, in the former's unit; nothing against itself. */
 export function versusBaseline(sample: Sample, baseline: Sample, level: number): Analysis['versus'] {
   if (sample.n === baseline.n && sample.mean === baseline.mean && sample.sd === baseline.sd) return undefined;
-  const factor = sample.unit === baseline.unit ? 1 : unitFactor(baseline.unit ?? '', sample.unit ?? '');
-  if (factor === undefined) {
+  const factor = convert(2, baseline.unit ?? '', sample.unit ?? '') / 2;
+  if (Number.isNaN(factor)) {
     const [here, there] = [sample, baseline].map(({ unit }) => unit ?? 'no stated unit');
     return {
       code: 'unlike-units',

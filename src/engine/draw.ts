@@ -1,9 +1,9 @@
 import type { FittedGroup, Model, Options } from '../models/model';
 import type { Summary } from '../numeric/summary';
-import type { Drawing } from '../result/analysis';
-import type { Range } from '../result/declaration';
-import type { View } from '../result/plot';
-import type { Fit } from '../result/result';
+import type { Drawing } from '../protocol/analysis';
+import type { Range } from '../protocol/declaration';
+import type { View } from '../protocol/plot';
+import type { Fit } from '../protocol/result';
 import { observed } from './fit';
 
 const MOST_LINES_REVEALED = 1000;

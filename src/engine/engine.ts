@@ -1,22 +1,23 @@
 import { MODELS } from '../models';
 import { gaussian } from '../models/gaussian';
-import type { Analysis, Glance, Sample } from '../result/analysis';
-import type { Declaration, Range } from '../result/declaration';
-import type { View } from '../result/plot';
-import type { ColumnInfo } from '../result/reading';
-import type { Control, Request } from '../result/request';
-import { isRefusal, refuse, type Refusal, type Result } from '../result/result';
+import type { Analysis, Glance, Sample } from '../protocol/analysis';
+import type { Declaration, Range } from '../protocol/declaration';
+import type { View } from '../protocol/plot';
+import type { ColumnInfo } from '../protocol/reading';
+import type { Control, Request } from '../protocol/request';
+import { isRefusal, refuse, type Refusal, type Result } from '../protocol/result';
 import { versusBaseline } from './baseline';
 import { display } from './display';
 import { resultOf } from './fit';
-import { modelOf } from './fit-tasks';
+import type { textTasks } from '../data/text/tasks';
+import { modelOf, type FitTasks } from './fit-tasks';
 import { Fitter } from './fitter';
 import { glanceAt } from './glance';
 import { once } from './memo';
-import { Pool, WorkerDied } from './node/pool';
-import { prepare } from './prepare';
-import { Reader } from './read/reader';
-import { checkRequest } from './request';
+import { Pool, WorkerDied } from '../threads/pool';
+import { planRequest, prepare, type Planned } from './prepare';
+import { Reader, type Rows } from '../data/reader';
+import { checkOptions, checkRequest } from './request';
 
 /** Every model's declaration, as plain data. */
 export const DECLARATIONS = JSON.parse(JSON.stringify(MODELS)) as Declaration[];
@@ -33,7 +34,7 @@ export class Engine {
   /** `mayStall` suits a process with nothing else to do: long fits then run in the calling thread. */
   constructor(
     { mayStall = false }: { mayStall?: boolean } = {},
-    private readonly pool: Pool = new Pool(),
+    private readonly pool: Pool<FitTasks & typeof textTasks> = new Pool(),
   ) {
     this.reader = new Reader(pool);
     this.fitter = new Fitter(mayStall ? undefined : pool);
@@ -53,7 +54,7 @@ export class Engine {
     const model = checkRequest(request);
     if (isRefusal(model)) return { result: model, columns: [], chosen: {}, hints: {} };
     const prepared = await prepare(this.reader, model, request, 'display', control);
-    const { columns, chosen, reading } = prepared;
+    const { columns = [], chosen = {}, reading } = prepared;
     const shown = await display(this.fitter, model, prepared, view, control).catch((error) => ({
       result: lostWorker(error),
     }));
@@ -61,6 +62,12 @@ export class Engine {
     if (baseline && analysis.sample)
       analysis.versus = versusBaseline(analysis.sample, baseline, prepared.options.level);
     return analysis;
+  }
+
+  /** The table and the columns that a request comes to, or the question that it leaves open. */
+  async plan(request: Request & { data: Rows }, control: Control = {}): Promise<Planned | Refusal> {
+    const model = modelOf(request);
+    return planRequest(this.reader, model, request, checkOptions(model, request.options).options, control);
   }
 
   /** One column in brief. */

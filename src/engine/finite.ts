@@ -1,4 +1,4 @@
-import type { Estimate, Fit } from '../result/result';
+import type { Estimate, Fit } from '../protocol/result';
 
 /** The fit without its numbers that JSON cannot carry. */
 export function finiteFit(fit: Fit): Fit {

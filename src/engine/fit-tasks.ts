@@ -1,10 +1,11 @@
 import { MODELS } from '../models';
 import type { Model, Options } from '../models/model';
 import type { Summary } from '../numeric/summary';
-import type { Drawing } from '../result/analysis';
-import { declarationOf, type Hint, type Range } from '../result/declaration';
-import type { View } from '../result/plot';
-import type { Fit } from '../result/result';
+import type { Drawing } from '../protocol/analysis';
+import { declarationOf, type Hint, type Range } from '../protocol/declaration';
+import type { View } from '../protocol/plot';
+import type { Fit } from '../protocol/result';
+import type { TaskContext } from '../threads/pool';
 import { draw, linesBetween } from './draw';
 import { fitGroups, type Batch } from './fit';
 
@@ -17,7 +18,7 @@ export interface Job {
 
 /** The work on summaries, as functions of one cloneable value, so that each can run in any thread. */
 export const fitTasks = {
-  fit: (job: Job & { reference?: Summary }, onProgress?: (done: number) => void): Batch =>
+  fit: (job: Job & { reference?: Summary }, { onProgress }: Pick<TaskContext, 'onProgress'>): Batch =>
     fitGroups(modelOf(job), job.groups, job.options, job.reference, onProgress),
   draw: (job: Job & { fits: Fit[]; fit: Fit; view: View }): Drawing =>
     draw(modelOf(job), job.groups, job.options, job.fits, job.fit, job.view),

@@ -1,8 +1,8 @@
 import type { Model, Options, Ranking } from '../models/model';
 import { firstRows, isSampled, type Summary } from '../numeric/summary';
-import { isRefusal, refuse, type Comparison, type Fitted, type Refusal } from '../result/result';
+import { isRefusal, refuse, type Comparison, type Fitted, type Refusal } from '../protocol/result';
 import { finiteEstimate, finiteFit } from './finite';
-import type { Reduced } from './read/plan';
+import type { Reduced } from '../data/plan';
 
 export type Fits = Pick<Fitted, 'fits' | 'comparisons' | 'notes'>;
 

@@ -1,10 +1,9 @@
 import type { Summary } from '../numeric/summary';
-import type { Control } from '../result/request';
-import { hasEstimates, type Refusal } from '../result/result';
+import type { Control } from '../protocol/request';
+import { hasEstimates, type Refusal } from '../protocol/result';
 import { joined, type Batch, type Fits } from './fit';
 import { fitTasks, modelOf, type FitTasks, type Job } from './fit-tasks';
-import type { Pool } from './node/pool';
-import type { TaskInput, TaskOutput } from './node/protocol';
+import type { Pool } from '../threads/pool';
 
 /** Closed-form work on this much data is done before a worker could have started. */
 const MOST_ROWS_IN_THREAD = 10_000;
@@ -15,7 +14,7 @@ const GROUPS_PER_BATCH = 100;
 /** Runs work on summaries in this thread when it is brief, and in a worker when it could stall the thread. */
 export class Fitter {
   /** Without a pool, everything runs in this thread. */
-  constructor(private readonly pool?: Pool) {}
+  constructor(private readonly pool?: Pool<FitTasks>) {}
 
   async fit(job: Job, { signal, onProgress }: Control): Promise<Fits | Refusal> {
     const batches: Batch[] = [];
@@ -35,13 +34,13 @@ export class Fitter {
 
   async run<N extends keyof FitTasks>(
     task: N,
-    job: TaskInput<N> & Job,
+    job: Parameters<FitTasks[N]>[0] & Job,
     signal?: AbortSignal,
     onProgress?: (done: number) => void,
-  ): Promise<TaskOutput<N>> {
+  ): Promise<ReturnType<FitTasks[N]>> {
     signal?.throwIfAborted();
     if (this.pool && !isBrief(task, job)) return this.pool.run(task, job, { signal, onProgress });
-    return fitTasks[task](job as never, onProgress) as TaskOutput<N>;
+    return fitTasks[task](job as never, { onProgress: (done) => onProgress?.(done) }) as ReturnType<FitTasks[N]>;
   }
 }
 

@@ -2,8 +2,8 @@ import { cumsum } from 'd3-array';
 import { binned, type Bins } from '../numeric/bins';
 import { ranksAround, sortedAt } from '../numeric/quantile';
 import { isSampled, type Summary } from '../numeric/summary';
-import type { Glance } from '../result/analysis';
-import { pace } from './read/pace';
+import type { Glance } from '../protocol/analysis';
+import { pace } from '../threads/pace';
 
 /** A few passes over at most a million values: over sooner in this thread than a worker could start. */
 export async function glanceAt(summary: Summary, missing: number, signal?: AbortSignal): Promise<Glance> {

@@ -1,57 +1,64 @@
+import { safeParse } from 'valibot';
 import { MODELS } from '../models';
-import type { Model } from '../models/model';
-import type { Format, Request } from '../result/request';
-import { refuse, type Refusal } from '../result/result';
+import type { Model, Options } from '../models/model';
+import { LEVEL, type Declaration, type Option } from '../protocol/declaration';
+import type { Request } from '../protocol/request';
+import { refuse, type Refusal } from '../protocol/result';
+import { check, optionSchema, REQUEST } from '../protocol/schema';
+import { listed } from '../protocol/words';
 
 /** The request's model, if the request has the right shape. Callers of the API are not bound by its types. */
 export function checkRequest(request: Request): Model | Refusal {
-  if (!isObject(request)) return refuse('bad-request', 'A request is an object with a model and data.');
-  const model = MODELS.find(({ id }) => id === request.model);
-  if (!model) {
-    const ids = MODELS.map(({ id }) => id).join(', ');
-    return refuse('unknown-model', `There is no model "${request.model}". The models are ${ids}.`);
-  }
-  for (const part of ['columns', 'format', 'options'] as const) {
-    if (request[part] !== undefined && !isObject(request[part]))
-      return refuse('bad-request', `"${part}" must be an object.`);
-  }
-  for (const [name, value] of Object.entries(request.format ?? {})) {
-    if (!Object.hasOwn(FORMAT_RULES, name)) return refuse('bad-format', `The format has no setting "${name}".`);
-    const [holds, demand] = FORMAT_RULES[name as keyof Format];
-    if (value !== undefined && !holds(value)) return refuse('bad-format', `The format's "${name}" must be ${demand}.`);
-  }
-  return model;
+  const ids = MODELS.map(({ id }) => id).join(', ');
+  return (
+    check(REQUEST, request, 'A request') ??
+    MODELS.find(({ id }) => id === request.model) ??
+    refuse('unknown-model', `There is no model "${request.model}". The models are ${ids}.`)
+  );
 }
 
-export function isData(data: unknown): data is Request['data'] {
-  if (!isObject(data)) return false;
-  const { text, file, utf8, arrays, summary } = data;
-  if (isObject(arrays))
-    return Object.values(arrays).every((array) => Number.isInteger((array as unknown[] | null)?.length));
-  return typeof text === 'string' || typeof file === 'string' || utf8 instanceof Uint8Array || isObject(summary);
+export interface CheckedOptions {
+  /** The valid options, with defaults. */
+  options: Options;
+  /** The first fault, if there is one. */
+  refusal?: Refusal;
 }
 
-type FormatRule = [holds: (value: unknown) => boolean, demand: string];
+/** Checks a request's options against the model's declaration. Null and undefined both leave an option out. */
+export function checkOptions(model: Declaration, given: Record<string, unknown> = {}): CheckedOptions {
+  const declared = [LEVEL, ...model.options];
+  const options: Record<string, unknown> = {};
+  const faults = Object.keys(given)
+    .filter((name) => given[name] !== undefined && !declared.some((option) => option.name === name))
+    .map((name) => `${model.id} has no option "${name}". It has ${listed(declared.map((option) => option.name))}.`);
+  const missing: string[] = [];
 
-const FLAG: FormatRule = [(value) => typeof value === 'boolean', 'true or false'];
-const FORMAT_RULES: Record<keyof Format, FormatRule> = {
-  separator: [(value) => typeof value === 'string' && /^[\t !#-~]$/.test(value), 'one character, such as , or ;'],
-  decimal: [(value) => value === '.' || value === ',', '"." or ","'],
-  header: FLAG,
-  lines: [(value) => arePositions(value, 2) && value[0] <= value[1], 'a first and a last line, counted from 1'],
-  selection: [
-    (value) => Array.isArray(value) && value.every((span) => arePositions(span, 4)),
-    'a list of [line, character, end line, end character], counted from 1',
-  ],
-  skipUnreadable: FLAG,
-  keepSummaryRows: FLAG,
-  encoding: [(value) => typeof value === 'string', 'the name of an encoding'],
-};
+  for (const option of declared) {
+    const value = given[option.name] ?? (option.kind === 'number' ? option.default : undefined);
+    const label = option.label[0].toLowerCase() + option.label.slice(1);
+    const issue = value === undefined ? undefined : safeParse(optionSchema(option), value).issues?.[0];
+    const shown =
+      typeof value === 'object' || typeof value === 'string' ? () => JSON.stringify(value) : () => `${value as number}`;
+    if (value === undefined && option.required) missing.push(`the ${label}`);
+    else if (issue)
+      faults.push(
+        `The ${label} must be ${issue.message}, not ${shown()}${label === option.name ? '' : ` (option ${option.name})`}.`,
+      );
+    else if (value !== undefined) options[option.name] = withInfiniteEnds(option, value);
+  }
 
-function arePositions(value: unknown, count: number): value is number[] {
-  return Array.isArray(value) && value.length === count && value.every((n) => Number.isInteger(n) && n >= 1);
+  let refusal: Refusal | undefined;
+  if (faults.length > 0) refusal = refuse('bad-option', faults[0]);
+  else if (missing.length > 0) refusal = refuse('missing-option', `Give ${listed(missing)}.`);
+  return { options: options as unknown as Options, refusal };
 }
 
-function isObject(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
+/** A request gives the open end of a range as null, which JSON can carry. */
+function withInfiniteEnds({ kind }: Option, value: unknown): unknown {
+  const closed = ([low, high]: (number | null)[]): number[] => [low ?? -Infinity, high ?? Infinity];
+  if (kind === 'range') return closed(value as number[]);
+  if (kind !== 'ranges') return value;
+  return Object.fromEntries(
+    Object.entries(value as Record<string, number[]>).map(([name, range]) => [name, closed(range)]),
+  );
 }

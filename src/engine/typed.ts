@@ -1,9 +1,9 @@
 import type { Summary } from '../numeric/summary';
-import type { Declaration } from '../result/declaration';
-import type { TypedSummary } from '../result/request';
-import { refuse, type Refusal } from '../result/result';
-import { listed } from '../result/words';
-import type { Reduced } from './read/plan';
+import type { Declaration } from '../protocol/declaration';
+import type { TypedSummary } from '../protocol/request';
+import { refuse, type Refusal } from '../protocol/result';
+import { listed } from '../protocol/words';
+import type { Reduced } from '../data/plan';
 
 /** A typed summary in place of a pass over data. */
 export function reduceTyped(model: Declaration, typed: TypedSummary): Reduced | Refusal {

@@ -1,12 +1,16 @@
 // Constructors that fold constants and drop zeros and ones, which keeps derivatives small and shows which vanish.
-import { operate, type Expression, type Operator } from './expression';
-import type { FunctionName } from './functions';
+import type { Expression } from './expression';
+import { OPERATORS, type FunctionName, type Operator } from './functions';
 
 export function constant(value: number): Expression {
   return { kind: 'number', value };
 }
 
-function isConstant(node: Expression, value: number): boolean {
+export function variable(name: string): Expression {
+  return { kind: 'name', name };
+}
+
+export function isConstant(node: Expression, value: number): boolean {
   return node.kind === 'number' && node.value === value;
 }
 
@@ -43,7 +47,16 @@ export function power(left: Expression, right: Expression): Expression {
   return isConstant(right, 1) ? left : folded('^', left, right);
 }
 
+/** `yes` where the condition holds, and `no` elsewhere. */
+export function either(condition: Expression, yes: Expression, no: Expression): Expression {
+  return add(when(condition, yes), when(call('not', condition), no));
+}
+
+export function when(left: Expression, right: Expression): Expression {
+  return isConstant(right, 0) ? right : { kind: 'when', left, right };
+}
+
 function folded(kind: Operator, left: Expression, right: Expression): Expression {
-  if (left.kind === 'number' && right.kind === 'number') return constant(operate(kind, left.value, right.value));
+  if (left.kind === 'number' && right.kind === 'number') return constant(OPERATORS[kind](left.value, right.value));
   return { kind, left, right };
 }

@@ -6,7 +6,7 @@ import { kernelOf, type Kernel, type Operation } from './kernels';
 export const BLOCK = 1024;
 
 /** Columns of equal length, by the names that a formula gives them. */
-export interface Table {
+export interface Frame {
   rows: number;
   columns: ReadonlyMap<string, Float64Array>;
 }
@@ -20,9 +20,9 @@ export type Program = (parameters: readonly number[], visit: Visitor) => void;
  * Turns expressions into a list of array operations. What they have in common is computed once, and what does
  * not depend on the row is computed once for all rows.
  */
-export function compile(expressions: Expression[], parameters: string[], table: Table): Program {
-  const size = Math.min(table.rows, BLOCK);
-  const layout = new Layout(parameters, table, size);
+export function compile(expressions: Expression[], parameters: string[], frame: Frame): Program {
+  const size = Math.min(frame.rows, BLOCK);
+  const layout = new Layout(parameters, frame, size);
   const results = expressions.map((expression) => layout.slotOf(expression));
   for (const slot of results) slot.spread = true;
   const outputs = results.map(({ values }) => values);
@@ -30,7 +30,7 @@ export function compile(expressions: Expression[], parameters: string[], table: 
   const scalars = slots.filter(({ byRow }) => !byRow);
   const vectors = slots.filter(({ byRow }) => byRow);
   // With a single block, whatever depends on the data alone is still there from the run before.
-  const vectorsAgain = table.rows > size ? vectors : vectors.filter(({ byParameter }) => byParameter);
+  const vectorsAgain = frame.rows > size ? vectors : vectors.filter(({ byParameter }) => byParameter);
   let due = vectors;
 
   return (theta, visit) => {
@@ -38,8 +38,8 @@ export function compile(expressions: Expression[], parameters: string[], table: 
       update(theta, 0, 1);
       if (spread && !Object.is(values[0], values[size - 1])) values.fill(values[0]);
     }
-    for (let first = 0; first < table.rows; first += size) {
-      const count = Math.min(size, table.rows - first);
+    for (let first = 0; first < frame.rows; first += size) {
+      const count = Math.min(size, frame.rows - first);
       for (const { update } of due) update(theta, first, count);
       visit(outputs, first, count);
     }
@@ -51,14 +51,14 @@ export function compile(expressions: Expression[], parameters: string[], table: 
 export function tabulate(
   expressions: Expression[],
   parameters: string[],
-  table: Table,
+  frame: Frame,
   theta: readonly number[],
 ): Float64Array[] {
-  const whole = expressions.map(() => new Float64Array(table.rows));
+  const whole = expressions.map(() => new Float64Array(frame.rows));
   compile(
     expressions,
     parameters,
-    table,
+    frame,
   )(theta, (values, first, count) => {
     values.forEach((block, k) => whole[k].set(block.subarray(0, count), first));
   });
@@ -86,7 +86,7 @@ class Layout {
 
   constructor(
     private readonly parameters: string[],
-    private readonly table: Table,
+    private readonly frame: Frame,
     private readonly size: number,
   ) {}
 
@@ -100,6 +100,7 @@ class Layout {
     if (node.kind === 'number') {
       return this.slot(`number ${node.value}`, false, false, (values) => () => (values[0] = node.value));
     }
+    if (node.kind === 'text') return this.slotOf(constant(NaN));
     if (node.kind === 'name') return this.named(node.name);
     if (node.kind === 'negate') return this.operation('negate', this.slotOf(node.argument));
     if (node.kind === 'call') return this.operation(node.name, this.slotOf(node.argument));
@@ -114,7 +115,7 @@ class Layout {
   private named(name: string): Slot {
     const index = this.parameters.indexOf(name);
     if (index >= 0) return this.slot(`name ${name}`, false, true, (values) => (theta) => (values[0] = theta[index]));
-    const column = this.table.columns.get(name);
+    const column = this.frame.columns.get(name);
     if (!column) throw new Error(`${name} is neither a parameter nor a column`);
     return this.slot(`name ${name}`, true, false, (values) => (_, first, count) => {
       values.set(column.subarray(first, first + count));

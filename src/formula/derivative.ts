@@ -1,4 +1,4 @@
-import { add, call, constant, divide, multiply, negate, power, subtract } from './algebra';
+import { add, call, constant, divide, either, multiply, negate, power, subtract, when } from './algebra';
 import { mentions, namesIn, type Expression } from './expression';
 import type { FunctionName } from './functions';
 
@@ -26,7 +26,7 @@ export function linearNames(expression: Expression, candidates: string[]): strin
 const [ZERO, ONE, TWO] = [0, 1, 2].map(constant);
 
 function applyRule(node: Expression, slopeOf: (node: Expression) => Expression): Expression {
-  if (node.kind === 'number') return ZERO;
+  if (node.kind === 'number' || node.kind === 'text') return ZERO;
   if (node.kind === 'name') return ONE;
   if (node.kind === 'negate') return negate(slopeOf(node.argument));
   if (node.kind === 'call') return multiply(SLOPES[node.name](node.argument, node), slopeOf(node.argument));
@@ -45,6 +45,13 @@ function applyRule(node: Expression, slopeOf: (node: Expression) => Expression):
       return subtract(divide(du, v), multiply(node, divide(dv, v)));
     case '^':
       return add(multiply(power(u, subtract(v, ONE)), multiply(v, du)), multiply(multiply(node, call('ln', u)), dv));
+    case 'min':
+    case 'max':
+      return either({ kind: node.kind === 'min' ? '<=' : '>=', left: u, right: v }, du, dv);
+    case 'when':
+      return when(u, dv);
+    default:
+      return ZERO;
   }
 }
 
@@ -68,6 +75,12 @@ const SLOPES: Record<FunctionName, (u: Expression, f: Expression) => Expression>
   tanh: (u) => power(call('cosh', u), constant(-2)),
   erf: errorFunctionSlope,
   erfc: (u) => negate(errorFunctionSlope(u)),
+  gamma: (u, f) => multiply(f, call('digamma', u)),
+  lgamma: (u) => call('digamma', u),
+  digamma: (u) => call('trigamma', u),
+  trigamma: () => constant(NaN),
+  not: () => ZERO,
+  diff: () => constant(NaN),
 };
 
 function arcsineSlope(u: Expression): Expression {

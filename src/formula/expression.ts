@@ -1,14 +1,13 @@
-import { FUNCTIONS, type FunctionName } from './functions';
+import { FUNCTIONS, OPERATORS, type FunctionName, type Operator } from './functions';
 
 /** A formula as a tree. Nodes never change, so derivatives share them freely. */
 export type Expression =
   | { kind: 'number'; value: number }
   | { kind: 'name'; name: string }
+  | { kind: 'text'; text: string }
   | { kind: 'negate'; argument: Expression }
   | { kind: 'call'; name: FunctionName; argument: Expression }
   | { kind: Operator; left: Expression; right: Expression };
-
-export type Operator = '+' | '-' | '*' | '/' | '^';
 
 /** One of the terms of a sum (`sign` −1 is subtracted) or of the factors of a product (`sign` −1 divides). */
 export interface Part {
@@ -63,25 +62,26 @@ export function evaluate(node: Expression, valueOf: (name: string) => number): n
       return node.value;
     case 'name':
       return valueOf(node.name);
+    case 'text':
+      return NaN;
     case 'negate':
       return -evaluate(node.argument, valueOf);
     case 'call':
       return FUNCTIONS[node.name](evaluate(node.argument, valueOf));
     default:
-      return operate(node.kind, evaluate(node.left, valueOf), evaluate(node.right, valueOf));
+      return OPERATORS[node.kind](evaluate(node.left, valueOf), evaluate(node.right, valueOf));
   }
 }
 
-export function operate(operator: Operator, a: number, b: number): number {
-  if (operator === '+') return a + b;
-  if (operator === '-') return a - b;
-  if (operator === '*') return a * b;
-  return operator === '/' ? a / b : a ** b;
+/** The same tree with other expressions in place of some nodes. What is put in is not searched. */
+export function rewrite(node: Expression, replace: (node: Expression) => Expression | undefined): Expression {
+  const replaced = replace(node);
+  if (replaced) return replaced;
+  if ('left' in node) return { ...node, left: rewrite(node.left, replace), right: rewrite(node.right, replace) };
+  return 'argument' in node ? { ...node, argument: rewrite(node.argument, replace) } : node;
 }
 
 /** The same tree with other expressions in place of some names. */
-export function substitute(node: Expression, replace: (name: string) => Expression | undefined): Expression {
-  if (node.kind === 'name') return replace(node.name) ?? node;
-  if ('left' in node) return { ...node, left: substitute(node.left, replace), right: substitute(node.right, replace) };
-  return 'argument' in node ? { ...node, argument: substitute(node.argument, replace) } : node;
+export function substitute(expression: Expression, replace: (name: string) => Expression | undefined): Expression {
+  return rewrite(expression, (node) => (node.kind === 'name' ? replace(node.name) : undefined));
 }

@@ -1,6 +1,5 @@
 import { exponentials } from './exponential';
-import type { Operator } from './expression';
-import { FUNCTIONS, type FunctionName } from './functions';
+import { FUNCTIONS, OPERATORS, type FunctionName, type Operator } from './functions';
 
 /** Fills the first `count` places of `out`. An operation with one operand ignores `b`. */
 export type Kernel = (out: Float64Array, count: number, a: Float64Array, b: Float64Array) => void;
@@ -8,11 +7,12 @@ export type Kernel = (out: Float64Array, count: number, a: Float64Array, b: Floa
 export type Operation = Operator | FunctionName | 'negate';
 
 export function kernelOf(operation: Operation): Kernel {
+  const apply: (a: number, b: number) => number =
+    OPERATORS[operation as Operator] ?? FUNCTIONS[operation as FunctionName];
   return (
     OWN_LOOPS[operation] ??
-    ((out, count, a) => {
-      const apply = FUNCTIONS[operation as FunctionName];
-      for (let i = 0; i < count; i++) out[i] = apply(a[i]);
+    ((out, count, a, b) => {
+      for (let i = 0; i < count; i++) out[i] = apply(a[i], b[i]);
     })
   );
 }
@@ -34,6 +34,8 @@ const OWN_LOOPS: Partial<Record<Operation, Kernel>> = {
   '^': (out, count, a, b) => {
     for (let i = 0; i < count; i++) out[i] = a[i] ** b[i];
   },
+  '<': (out, count, a, b) => isBelow(out, count, a, b),
+  '>': (out, count, a, b) => isBelow(out, count, b, a),
   negate: (out, count, a) => {
     for (let i = 0; i < count; i++) out[i] = -a[i];
   },
@@ -51,3 +53,7 @@ const OWN_LOOPS: Partial<Record<Operation, Kernel>> = {
     for (let i = 0; i < count; i++) out[i] = Math.cos(a[i]);
   },
 };
+
+function isBelow(out: Float64Array, count: number, a: Float64Array, b: Float64Array): void {
+  for (let i = 0; i < count; i++) out[i] = a[i] !== a[i] || b[i] !== b[i] ? NaN : +(a[i] < b[i]);
+}

@@ -1,7 +1,7 @@
-import { refuse, type Refusal } from '../result/result';
-import { constant, negate } from './algebra';
-import type { Expression, Operator } from './expression';
-import { functionNamed, FUNCTIONS } from './functions';
+import { refuse, type Refusal } from '../protocol/result';
+import { call, constant, either, negate } from './algebra';
+import type { Expression } from './expression';
+import { COMPARISONS, FUNCTION_NAMES, functionNamed, type Operator } from './functions';
 import { tokenize, type Token } from './tokens';
 
 export const LONGEST_FORMULA = 1000;
@@ -15,23 +15,32 @@ export interface Formula {
   names: Token[];
 }
 
-/** Reads arithmetic in the usual precedence: `^` binds tighter than a minus sign, and to the right. */
-export function parseFormula(text: string, subject: string = 'The formula'): Formula | Refusal {
+/** Reads arithmetic in the usual precedence: `^` binds tighter than a minus sign, and to the right. In a condition, `=` compares. */
+export function parseFormula(
+  text: string,
+  subject: string = 'The formula',
+  isCondition: boolean = false,
+): Formula | Refusal {
   try {
     if (text.length > LONGEST_FORMULA) {
       throw new Mistake(LONGEST_FORMULA + 1, `it may have at most ${LONGEST_FORMULA} characters.`);
     }
-    const tokens = withoutLeftSide(tokenize(text));
+    const tokens = (isCondition ? withEquality : withoutLeftSide)(tokenize(text));
     const parser = new Parser(tokens);
     return { text: text.slice(tokens[0].position - 1).trim(), expression: parser.whole(), names: parser.names };
   } catch (error) {
-    if (error instanceof Mistake) return refuseFormula(error.position, error.message, subject);
+    if (error instanceof Mistake) return refuseFormula(text, error.position, error.message, subject);
     throw error;
   }
 }
 
-export function refuseFormula(position: number, reason: string, subject: string = 'The formula'): Refusal {
-  return refuse('formula', `${subject} has a mistake at character ${position}: ${reason}`, { position });
+export function refuseFormula(
+  formula: string,
+  position: number,
+  reason: string,
+  subject: string = 'The formula',
+): Refusal {
+  return refuse('formula', `${subject} has a mistake at character ${position}: ${reason}`, { formula, position });
 }
 
 class Mistake extends Error {
@@ -45,11 +54,30 @@ class Mistake extends Error {
 
 /** Drops a leading `y =` or `f(x) =`. */
 function withoutLeftSide(tokens: Token[]): Token[] {
-  const shape = tokens.map(({ kind, text }) => (kind === 'name' || kind === 'column' ? 'n' : text[0])).join('');
+  const shape = tokens
+    .map(({ kind, text }) => (kind === 'name' || kind === 'column' ? 'n' : text === '==' ? '~' : text[0]))
+    .join('');
   return tokens.slice(/^n(?:\(n(?:,n)*\))?=/.exec(shape)?.[0].length ?? 0);
 }
 
-const BINDING = { '+': 1, '-': 1, '*': 2, '/': 2, '^': 3 };
+function withEquality(tokens: Token[]): Token[] {
+  return tokens.map((token) => (token.kind === 'sign' && token.text === '=' ? { ...token, text: '==' } : token));
+}
+
+const [NOT, COMPARISON, PRODUCT] = [3, 4, 6];
+const BINDING = new Map<string, number>([
+  ['or', 1],
+  ['and', 2],
+  ...COMPARISONS.map((sign) => [sign, COMPARISON] as const),
+  ['+', 5],
+  ['-', 5],
+  ['*', PRODUCT],
+  ['/', PRODUCT],
+  ['^', 7],
+]);
+
+/** Functions whose names are also good names for a parameter or a column. */
+const COMMON_WORDS = ['gamma', 'diff'];
 
 /** A Pratt parser. */
 class Parser {
@@ -82,11 +110,18 @@ class Parser {
     }
     let left = this.operand();
     if (this.token.kind === 'power') left = { kind: '^', left, right: numberOf(this.tokens[this.next++]) };
-    while (this.token.kind === 'sign' && this.token.text in BINDING) {
+    for (let compared: Expression | undefined; ['sign', 'name'].includes(this.token.kind);) {
       const kind = this.token.text as Operator;
-      if (BINDING[kind] <= floor) break;
+      const binding = BINDING.get(kind) ?? 0;
+      if (binding <= floor) break;
       this.next++;
-      left = { kind, left, right: this.expression(kind === '^' ? BINDING['*'] : BINDING[kind]) };
+      const right = this.expression(kind === '^' ? PRODUCT : binding);
+      // 1 < x < 2 is 1 < x and x < 2.
+      left =
+        compared && binding === COMPARISON
+          ? { kind: 'and', left, right: { kind, left: compared, right } }
+          : { kind, left, right };
+      compared = binding === COMPARISON ? right : undefined;
     }
     this.depth--;
     return left;
@@ -94,14 +129,16 @@ class Parser {
 
   private operand(): Expression {
     const { token } = this;
-    if (this.takes('-')) return negate(this.expression(BINDING['*']));
-    if (this.takes('+')) return this.expression(BINDING['*']);
+    if (this.takes('-')) return negate(this.expression(PRODUCT));
+    if (this.takes('+')) return this.expression(PRODUCT);
     if (this.takes('(')) return this.bracketed(token);
     if (token.kind === 'end') throw new Mistake(token.position, 'it ends where a number or a name should follow.');
     if (token.kind === 'sign' || token.kind === 'power') {
       throw new Mistake(token.position, adviceOn(token) ?? `a number or a name should come before “${token.typed}”.`);
     }
     this.next++;
+    if (token.kind === 'text') return { kind: 'text', text: token.text };
+    if (token.kind === 'name' && token.text === 'not') return call('not', this.expression(NOT));
     return token.kind === 'number' ? numberOf(token) : this.nameOrCall(token);
   }
 
@@ -109,17 +146,34 @@ class Parser {
     const name = token.kind === 'name' ? functionNamed(token.text) : undefined;
     const opening = this.token;
     if (this.takes('(')) {
-      if (!name) throw new Mistake(token.position, notAFunction(token.typed));
-      return { kind: 'call', name, argument: this.bracketed(opening) };
+      if (name) return call(name, this.bracketed(opening));
+      if (['min', 'max', 'if'].includes(token.typed)) return this.severalArguments(token, opening);
+      throw new Mistake(token.position, notAFunction(token.typed));
     }
-    if (name) throw new Mistake(token.position, `“${token.text}” is a function, so write ${token.text}(…).`);
+    if (name && !COMMON_WORDS.includes(name))
+      throw new Mistake(token.position, `“${token.text}” is a function, so write ${token.text}(…).`);
     this.names.push(token);
     return { kind: 'name', name: token.text };
   }
 
+  private severalArguments({ text, position }: Token, opening: Token): Expression {
+    const given = [this.expression(0)];
+    while (this.takes(',')) given.push(this.expression(0));
+    this.close(opening);
+    if (text === 'if' && given.length === 3) return either(given[0], given[1], given[2]);
+    if (text !== 'if' && given.length > 1)
+      return given.reduce((left, right) => ({ kind: text as Operator, left, right }));
+    throw new Mistake(position, `write ${text === 'if' ? 'if(condition, a, b)' : `${text}(a, b)`}.`);
+  }
+
   private bracketed(opening: Token): Expression {
     const inner = this.expression(0);
-    if (this.takes(')')) return inner;
+    this.close(opening);
+    return inner;
+  }
+
+  private close(opening: Token): void {
+    if (this.takes(')')) return;
     throw this.token.kind === 'end'
       ? new Mistake(opening.position, 'this “(” is never closed.')
       : unexpected(this.token);
@@ -138,8 +192,9 @@ function unexpected(token: Token): Mistake {
 }
 
 function adviceOn({ kind, text }: Token): string | undefined {
-  if (kind !== 'sign' || '+-*/^()'.includes(text)) return undefined;
+  if (kind !== 'sign' || '()'.includes(text) || BINDING.has(text)) return undefined;
   if (text === ',') return 'write decimals with a point, and give a function one argument.';
+  if (`"'`.includes(text)) return 'text needs a quote at each end.';
   if (text === '`') return 'a column’s name needs a backtick at each end.';
   if (text === '=') return 'write only what stands to the right of “=”.';
   if ('[]{}'.includes(text)) return 'use round brackets.';
@@ -148,6 +203,6 @@ function adviceOn({ kind, text }: Token): string | undefined {
 
 function notAFunction(name: string): string {
   if (functionNamed(name.toLowerCase())) return `write “${name}” as ${name.toLowerCase()}.`;
-  const known = Object.keys(FUNCTIONS).join(', ');
+  const known = FUNCTION_NAMES.join(', ');
   return `“${name}” is not a function. To multiply, write ${name}*(…). The functions are ${known}.`;
 }

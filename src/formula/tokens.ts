@@ -1,6 +1,6 @@
 export interface Token {
   /** A `column` is a name in backticks, and `power` a superscript. What fits no other kind is a `sign`. */
-  kind: 'number' | 'name' | 'column' | 'power' | 'sign' | 'end';
+  kind: 'number' | 'name' | 'column' | 'text' | 'power' | 'sign' | 'end';
   /** In plain spelling: `*` for `×`, and a column's name without its backticks. */
   text: string;
   /** As it was typed. */
@@ -18,15 +18,16 @@ export function tokenize(text: string): Token[] {
   return [...tokens, { kind: 'end', text: '', typed: '', position: text.trimEnd().length + 1 }];
 }
 
-const KINDS = ['number', 'name', 'column', 'power'] as const;
+const KINDS = ['number', 'name', 'column', 'text', 'power'] as const;
 
 const TOKEN = new RegExp(
   [
     /(?<number>(?:\d+\.?\d*|\.\d+)(?:[eE][-+−]?\d+)?)/u,
-    /(?<name>[\p{L}_][\p{L}\p{M}\d_₀-₉]*)/u,
+    /(?<name>[\p{L}_](?:[\p{L}\p{M}\d_₀-₉]|\.(?=\p{L}))*)/u,
     /(?<column>`(?:[^`]|``)+`)/u,
+    /(?<text>"[^"]*"|'[^']*'|[“”][^“”]*[“”])/u,
     /(?<power>⁻?[⁰¹²³⁴-⁹]+)/u,
-    /\*\*|\S/u,
+    /\*\*|[<>=!]=|<>|&&|\|\||\S/u,
   ]
     .map(({ source }) => source)
     .join('|'),
@@ -34,10 +35,13 @@ const TOKEN = new RegExp(
 );
 
 const SPELLINGS = new Map(
-  Object.entries({ '**': '^', '−': '-', '–': '-', '×': '*', '·': '*', '⋅': '*', '∗': '*', '÷': '/', π: 'pi' }),
+  Object.entries({ '**': '^', '−': '-', '–': '-', '×': '*', '·': '*', '⋅': '*', '∗': '*', '÷': '/', π: 'pi' }).concat(
+    Object.entries({ '≤': '<=', '≥': '>=', '≠': '!=', '<>': '!=', '&&': 'and', '&': 'and', '||': 'or' }),
+  ),
 );
 
 function plainSpelling(kind: Token['kind'], typed: string): string {
+  if (kind === 'text') return typed.slice(1, -1);
   if (kind === 'column') return typed.slice(1, -1).replaceAll('``', '`');
   if (kind === 'number' || kind === 'power') return typed.normalize('NFKC').replace('−', '-');
   return SPELLINGS.get(typed) ?? typed;

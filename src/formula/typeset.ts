@@ -16,6 +16,8 @@ export function typeset(node: Expression, lettering: Lettering): string {
       return lettering.number(node.value);
     case 'name':
       return lettering.name(node.name);
+    case 'text':
+      return typesetName(`"${node.text}"`);
     case 'negate':
       return `-${bound(node.argument, PRODUCT)}`;
     case 'call':
@@ -31,6 +33,13 @@ export function typeset(node: Expression, lettering: Lettering): string {
       return `\\frac{${plain(node.left)}}{${plain(node.right)}}`;
     case '^':
       return `{${bound(node.left, ATOM)}}^{${plain(node.right)}}`;
+    case 'min':
+    case 'max':
+      return `\\${node.kind}\\left(${plain(node.left)}, ${plain(node.right)}\\right)`;
+    case 'when':
+      return `\\left[${plain(node.left)}\\right] \\cdot ${bound(node.right, PRODUCT)}`;
+    default:
+      return `${plain(node.left)} ${RELATIONS[node.kind] ?? node.kind} ${plain(node.right)}`;
   }
 }
 
@@ -42,10 +51,19 @@ export function typesetName(name: string): string {
   return `\\text{${name.replace(/[\\{}$&#%_^~]|\s/g, (sign) => ESCAPES.get(sign) ?? (sign.trim() ? `\\${sign}` : ' '))}}`;
 }
 
+const RELATIONS: Record<string, string> = {
+  '<=': '\\le',
+  '>=': '\\ge',
+  '==': '=',
+  '!=': '\\ne',
+  and: '\\land',
+  or: '\\lor',
+};
+
 const [SUM, SIGNED, PRODUCT, ATOM] = [1, 2, 3, 4];
 
 function tightness(node: Expression): number {
-  if (node.kind === '+' || node.kind === '-') return SUM;
+  if (node.kind === '+' || node.kind === '-' || /^[<>=!]|and|or/.test(node.kind)) return SUM;
   if (node.kind === 'negate' || (node.kind === 'number' && node.value < 0)) return SIGNED;
   // Very small and very large numbers are written as products with a power of ten.
   if (node.kind === 'number') return node.value === 0 || (node.value >= 1e-4 && node.value < 1e12) ? ATOM : PRODUCT;

@@ -1,5 +1,5 @@
 import { centralRange, type Law } from '../numeric/laws';
-import type { Interval } from '../result/result';
+import type { Interval } from '../protocol/result';
 
 /** The equal-tailed interval of a posterior, or of a confidence distribution. */
 export function centralInterval(law: Law, level: number, method: string): Required<Interval> {

@@ -1,9 +1,10 @@
+import type { Choice, Offer } from '../data/columns/choose';
 import type { Keep, Summary } from '../numeric/summary';
-import type { Declaration, Hint } from '../result/declaration';
-import type { Parameter, Plot, Step, View } from '../result/plot';
-import type { ColumnInfo } from '../result/reading';
-import type { Columns, TypedSummary } from '../result/request';
-import type { Comparison, Fit, Note, Refusal } from '../result/result';
+import type { Declaration, Hint } from '../protocol/declaration';
+import type { Parameter, Plot, Step, View } from '../protocol/plot';
+import type { ColumnInfo } from '../protocol/reading';
+import type { Columns, TypedSummary } from '../protocol/request';
+import type { Comparison, Fit, Note, Refusal } from '../protocol/result';
 
 /**
  * An estimator. Its functions are pure and may run in any thread. Options arrive validated against the
@@ -16,8 +17,10 @@ export interface Model<O extends Options = Options> extends Declaration {
 
   /** Whether a table looks made for this model, which puts it first in the quick pick. */
   suits(columns: ColumnInfo[]): boolean;
-  /** Amends the chosen columns where options decide them. A key that is not a declared role is read as one. */
-  columns?(chosen: Columns, options: O, names: string[]): Columns | Refusal;
+  /** Has a say in the choice of columns, where options bear on it. A key that is not a declared role is read as one. */
+  choose?(usual: Chooser, given: Columns, options: O, columns: ColumnInfo[]): Choice | Refusal;
+  /** From a sample of a group: the stretches in which it needs every value. */
+  windows?(summary: Summary, options: O): number[];
   /** The summary that options give in place of data, if they do. */
   typed?(options: O): TypedSummary | Refusal | undefined;
 
@@ -42,7 +45,11 @@ export interface Options {
   level: number;
   /** Declared by Bayesian models: use only this many observations. The engine cuts the summary. */
   first?: number;
+  /** Declared by models of one column: whether the rows are independent. Absent leaves it to the data. */
+  independent?: boolean;
 }
+
+export type Chooser = (hints?: Pick<Offer, 'named' | 'needsX'>, given?: Columns) => Choice | Refusal;
 
 /** Several fits of one group, best first. */
 export interface Ranking {

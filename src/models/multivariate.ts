@@ -1,7 +1,7 @@
 import { chiSquareQuantile } from '../numeric/special';
 import type { Summary } from '../numeric/summary';
-import type { Plot, Step, View } from '../result/plot';
-import { refuse, type Fit, type Note, type Refusal } from '../result/result';
+import type { Plot, Step, View } from '../protocol/plot';
+import { isRefusal, refuse, type Fit, type Note, type Refusal } from '../protocol/result';
 import { meanEstimate } from './gaussian/fit';
 import { percent } from './interval';
 import type { FittedGroup, Model, Options } from './model';
@@ -11,6 +11,8 @@ import { tex, texNumber } from './tex';
 
 /** Up to four columns, every pair is drawn; beyond, the pair that the view chooses. */
 const MOST_COLUMNS_PAIRED = 4;
+/** The work on each row, and the size of each result, grow as the square of this. */
+const MOST_COLUMNS = 500;
 
 export const multivariate: Model = {
   id: 'multivariate',
@@ -23,6 +25,16 @@ export const multivariate: Model = {
   ownNames: true,
   needs: 'moments',
   comoments: true,
+  choose(usual) {
+    const choice = usual();
+    const count = isRefusal(choice) ? 0 : [choice.chosen.x].flat().length;
+    return count <= MOST_COLUMNS
+      ? choice
+      : refuse(
+          'too-many-columns',
+          `A Gaussian vector takes at most ${MOST_COLUMNS} columns, and this has ${count}. Name those that you need.`,
+        );
+  },
   suits: (columns) => columns.filter(({ numeric }) => numeric).length > 1,
   fit,
   plots,

@@ -1,8 +1,8 @@
 import { median, quantileOfSorted, ranksAround, sortedAt } from '../numeric/quantile';
 import { betaCdf } from '../numeric/special';
 import { isSampled, seriesOf, type Summary } from '../numeric/summary';
-import type { Plot, Step, View } from '../result/plot';
-import { refuse, type Estimate, type Fit, type Note, type Refusal } from '../result/result';
+import type { Plot, Step, View } from '../protocol/plot';
+import { refuse, type Estimate, type Fit, type Note, type Refusal } from '../protocol/result';
 import type { FittedGroup, Model, Options } from './model';
 import { estimatesPlot } from './plots/groups';
 import { histogramPlot } from './plots/histogram';

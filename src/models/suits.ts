@@ -1,4 +1,4 @@
-import type { ColumnInfo } from '../result/reading';
+import type { ColumnInfo } from '../protocol/reading';
 
 export function hasNumbers(columns: ColumnInfo[]): boolean {
   return columns.some(({ numeric }) => numeric);

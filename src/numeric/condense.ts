@@ -1,8 +1,4 @@
-/** Values that each stand for `weights[i]` observations. */
-export interface Weighted {
-  values: Float64Array;
-  weights: Float64Array;
-}
+import type { Weighted } from './tally';
 
 /**
  * A few thousand weighted values that give the same Σ w·f(x) as the whole sample, for any smooth f.

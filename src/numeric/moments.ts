@@ -77,3 +77,32 @@ function deviationsOf(
   }
   return { drift, squares };
 }
+
+/** The smallest and the largest value, passing over NaN. */
+export function rangeOf(values: Float64Array): [min: number, max: number] {
+  let [min, max] = [Infinity, -Infinity];
+  for (let i = 0; i < values.length; i++) {
+    if (values[i] < min) min = values[i];
+    if (values[i] > max) max = values[i];
+  }
+  return [min, max];
+}
+
+/** How many doubles one set of moments takes in an array of many. */
+export const PACKED_MOMENTS = 6;
+
+export function packMoments({ n, mean, squares, sum, min, max }: Moments, packed: Float64Array, index: number): void {
+  packed.set([n, mean, squares, sum, min, max], index * PACKED_MOMENTS);
+}
+
+export function unpackMoments(packed: Float64Array, index: number): Moments {
+  const at = index * PACKED_MOMENTS;
+  return {
+    n: packed[at],
+    mean: packed[at + 1],
+    squares: packed[at + 2],
+    sum: packed[at + 3],
+    min: packed[at + 4],
+    max: packed[at + 5],
+  };
+}

@@ -1,8 +1,12 @@
 import { momentsOf, type Moments } from './moments';
+import { tallyOf, type Weighted } from './tally';
+import type { Trace } from './trace';
 
 /** One group's data, reduced. Arrays may be shared between threads and cached: never write to them. */
 export interface Summary {
   group?: string;
+  /** In a comparison of runs, what is compared separately. */
+  each?: string;
   n: number;
   /** In the order of the model's roles. */
   series: Series[];
@@ -10,6 +14,14 @@ export interface Summary {
   lines: Uint32Array;
   /** Σ(xᵢ − x̄)(yᵢ − ȳ) for each pair of series, where the model asks for them. */
   comoments?: number[][];
+  /** The lines of the first series' smallest and largest value, where they stand out; else 0. */
+  extremeLines?: number[];
+  /** How the first series runs from row to row, where the order could matter. */
+  trace?: Trace;
+  /** The rows may well be in the order of time. */
+  isInTime?: boolean;
+  /** The first series as a tally, where `values` does not hold it all: exact for a frequency table, or in windows. */
+  tally?: Weighted;
 }
 
 /** One column of a summary. The moments cover all rows; `values` holds the kept ones. */
@@ -18,6 +30,8 @@ export interface Series extends Moments {
   name: string;
   unit?: string;
   values: Float64Array;
+  /** It is one independent part of the error of the series with this index. */
+  errorOf?: number;
 }
 
 /** Which rows a reduction keeps beside the moments. A sample is every row up to a million. */
@@ -45,6 +59,40 @@ export function filterRows(summary: Summary, passes: (row: number) => boolean): 
 
 export function firstRows(summary: Summary, count: number): Summary {
   return narrowed(summary, (column) => column.subarray(0, count) as typeof column);
+}
+
+/** A frequency table's rows are written out for plots up to this many values, and beyond it in proportion. */
+const MOST_WRITTEN_OUT = 1_000_000;
+
+/** Where the role `count` says how often each row occurred, the summary of all that they stand for. */
+export function withFrequencies(summary: Summary): Summary {
+  const counts = findSeries(summary, 'count');
+  if (!counts) return summary;
+  const { sum: n, values: weights } = counts;
+  const step = Math.max(n / MOST_WRITTEN_OUT, 1);
+  const rows = new Uint32Array(Math.round(n / step));
+  for (let i = 0, row = -1, passed = 0; i < rows.length; rows[i++] = row)
+    while (passed <= (i + 0.5) * step && row + 1 < weights.length) passed += weights[++row];
+  const series = summary.series.flatMap((each): Series[] => {
+    if (each === counts) return [];
+    const mean = each.values.reduce((sum, value, row) => sum + (value - each.mean) * weights[row], 0) / n + each.mean;
+    const squares = each.values.reduce((sum, value, row) => sum + (value - mean) ** 2 * weights[row], 0);
+    const { min, max } = momentsOf(each.values.filter((_, row) => weights[row] > 0));
+    return [
+      {
+        ...each,
+        n,
+        mean,
+        squares,
+        sum: n * mean,
+        min,
+        max,
+        values: Float64Array.from(rows, (row) => each.values[row]),
+      },
+    ];
+  });
+  const tally = step > 1 ? tallyOf({ values: summary.series[0].values, weights }) : undefined;
+  return { group: summary.group, n, series, lines: rows.map((row) => summary.lines[row]), tally };
 }
 
 function narrowed(summary: Summary, narrow: <C extends Float64Array | Uint32Array>(column: C) => C): Summary {

@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { percent } from '../report/round';
-import { declarationOf } from '../result/declaration';
-import type { Shown } from '../result/messages';
+import { declarationOf } from '../protocol/declaration';
+import type { Shown } from '../protocol/messages';
 import { Figure } from './figure';
 import { useKeptFocus } from './focus';
 import { ColumnsForm } from './form/columns-form';

@@ -1,5 +1,5 @@
-import { mainRole, type Declaration } from '../result/declaration';
-import { mapColumns, type Column, type Columns } from '../result/request';
+import { mainRole, type Declaration } from '../protocol/declaration';
+import { mapColumns, type Column, type Columns } from '../protocol/request';
 import type { PanelProps } from './state';
 
 /** The columns in force, by name: those that the user chose, over those that were inferred. */

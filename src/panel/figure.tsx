@@ -1,8 +1,8 @@
 import type { JSX } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
 import { parseNumber } from '../report/option-text';
-import type { Range } from '../result/declaration';
-import type { Plot, View } from '../result/plot';
+import type { Range } from '../protocol/declaration';
+import type { Plot, View } from '../protocol/plot';
 import { plotFile } from './chart/save';
 import { Checkbox, Field, Select, TextBox } from './form/controls';
 import { tell } from './host';

@@ -1,9 +1,9 @@
 import type { JSX } from 'preact';
 import { useMemo } from 'preact/hooks';
 import { subjectOf } from '../report/labels';
-import { declarationOf, mainRole, type Declaration } from '../result/declaration';
-import type { Column } from '../result/request';
-import type { Session } from '../result/session';
+import { declarationOf, mainRole, type Declaration } from '../protocol/declaration';
+import type { Column } from '../protocol/request';
+import type { Session } from '../protocol/session';
 import { carriedColumns, currentColumns } from './columns';
 import { Select } from './form/controls';
 import { tell } from './host';
@@ -22,7 +22,7 @@ export function Header(props: PanelProps & { models: Declaration[]; source: stri
 
   const switchTo = (id: string): void => {
     const main = currentColumns(props)[mainRole(model).name];
-    left.explained = Array.isArray(main) ? (left.explained ?? main[0]) : main;
+    left.explained = Array.isArray(main) ? (left.explained ?? main[0]) : (main ?? undefined);
     left.options.set(model.id, session.options);
     const options = { ...left.options.get(id), level: session.options.level, first: undefined };
     const columns = carriedColumns(props, left.explained, declarationOf(models, id));

@@ -1,5 +1,5 @@
-import type { ToHost } from '../result/messages';
-import type { Session } from '../result/session';
+import type { ToHost } from '../protocol/messages';
+import type { Session } from '../protocol/session';
 
 const api = acquireVsCodeApi<Session>();
 

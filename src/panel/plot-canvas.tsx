@@ -1,8 +1,8 @@
 import { greatest, least } from 'd3-array';
 import type { JSX } from 'preact';
 import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
-import type { Range } from '../result/declaration';
-import type { Plot } from '../result/plot';
+import type { Range } from '../protocol/declaration';
+import type { Plot } from '../protocol/plot';
 import { PlotChart } from './chart/plot-chart';
 import { describe, revealing, targetAt, targetsOf, type Target } from './chart/targets';
 import { editorTheme, onThemeChange } from './chart/theme';

@@ -1,8 +1,8 @@
 import { useCallback, useLayoutEffect, useRef, useState } from 'preact/hooks';
-import type { Analysis } from '../result/analysis';
-import type { Declaration } from '../result/declaration';
-import type { Shown, ToPanel } from '../result/messages';
-import type { Session } from '../result/session';
+import type { Analysis } from '../protocol/analysis';
+import type { Declaration } from '../protocol/declaration';
+import type { Shown, ToPanel } from '../protocol/messages';
+import type { Session } from '../protocol/session';
 import { remember, tell } from './host';
 
 export type Busy = Extract<ToPanel, { type: 'progress' }>;

@@ -1,5 +1,5 @@
 import { useRef, useState } from 'preact/hooks';
-import type { Range } from '../result/declaration';
+import type { Range } from '../protocol/declaration';
 
 /** A shorter drag is a click that slipped. */
 const FEWEST_PIXELS = 5;

@@ -1,5 +1,5 @@
-import type { Declaration } from '../result/declaration';
-import type { Request, TypedSummary } from '../result/request';
+import type { Declaration } from '../protocol/declaration';
+import type { Request, TypedSummary } from '../protocol/request';
 import { flagsOf } from './flags';
 
 export type Shell = 'posix' | 'powershell';
@@ -11,7 +11,7 @@ export type Invocation = Omit<Request, 'model' | 'data'> & { file?: string; summ
 export function commandFor(model: Declaration, invocation: Invocation, shell: Shell): string {
   const words = flagsOf(model).flatMap(({ flag, part, name, takes, many, parse, print }) => {
     const value = (invocation[part] as Record<string, unknown> | undefined)?.[name];
-    if (value === undefined || value === null) return [];
+    if (value === undefined || (value === null && part !== 'columns')) return [];
     if (!takes) return value === parse('') ? [`--${flag}`] : [];
     return (many ? [value].flat() : [value]).flatMap((one) => [`--${flag}`, print(one as never)]);
   });

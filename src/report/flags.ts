@@ -1,7 +1,7 @@
-import { BY, LEVEL, type Declaration, type Option, type Role } from '../result/declaration';
-import type { Format, Span } from '../result/request';
+import { BY, LEVEL, type Declaration, type Option, type Role } from '../protocol/declaration';
+import type { Format, Span } from '../protocol/request';
 import { SEPARATOR_NAMES } from './labels';
-import { parseNumber, parseOption, printOption } from './option-text';
+import { parseCodes, parseNumber, parseOption, printOption } from './option-text';
 
 /** A command-line flag, and the part of a request that it stands for. */
 export interface Flag {
@@ -18,6 +18,9 @@ export interface Flag {
   print: (value: never) => string;
 }
 
+/** Stands for null, which switches off what would be inferred. */
+const NONE = 'none';
+
 /** Every flag of a model. The CLI parses with them, and the panel's "Copy command" prints with them. */
 export function flagsOf(model: Declaration): Flag[] {
   const options = [...model.options, LEVEL].map(optionFlag);
@@ -31,9 +34,24 @@ export function flagsOf(model: Declaration): Flag[] {
 
 function columnFlag({ name, label, many, absent }: Role, options: Flag[]): Flag {
   const flag = options.some((option) => option.flag === name) ? `${name}-column` : name;
-  const more = many ? ' Repeat it for each.' : absent === 'row-number' ? ' Without it, the row number serves.' : '';
-  const help = `${label}: a name, or a position from 1.${more}`;
-  return { flag, part: 'columns', name, help, takes: 'COLUMN', many, parse: String, print: String };
+  const more = many
+    ? ' Repeat it for each.'
+    : absent === 'row-number'
+      ? ' "row" is the row number.'
+      : absent
+        ? ' Or "none".'
+        : '';
+  const help = `${label}: a name, a position from 1 or a formula.${more}`;
+  return {
+    flag,
+    part: 'columns',
+    name,
+    help,
+    takes: 'COLUMN',
+    many,
+    parse: (text) => (absent && text === NONE ? null : text),
+    print: (column: string | null) => column ?? NONE,
+  };
 }
 
 function optionFlag(option: Option): Flag {
@@ -65,9 +83,8 @@ const FORMAT_FLAGS: Flag[] = [
       Object.keys(SEPARATOR_NAMES).find((sign) => SEPARATOR_NAMES[sign] === text) ?? text.replace('\\t', '\t'),
     print: (sign: string) => SEPARATOR_NAMES[sign] ?? sign,
   }),
-  formatFlag('decimal', 'The decimal mark, . or ,', { takes: 'MARK', parse: String }),
-  formatFlag('header', 'The first row holds names.'),
-  { ...formatFlag('header', 'The first row is data.', { parse: () => false }), flag: 'no-header' },
+  formatFlag('decimal', 'The decimal mark: . or , or both.', { takes: 'MARK', parse: String }),
+  ...switches('header', 'The first row holds names.', 'no-header', 'The first row is data.'),
   formatFlag('lines', 'Read only these lines.', {
     takes: 'FIRST-LAST',
     parse: (text) => /^(\d+)(?:[-:,]|\.\.)(\d+)$/.exec(text)?.slice(1).map(Number),
@@ -79,8 +96,28 @@ const FORMAT_FLAGS: Flag[] = [
     parse: (text) => /^(\d+):(\d+)-(\d+):(\d+)$/.exec(text)?.slice(1).map(Number),
     print: ([line, character, endLine, endCharacter]: Span) => `${line}:${character}-${endLine}:${endCharacter}`,
   }),
+  formatFlag('section', 'Which of several tables to read, from 1.', { takes: 'NUMBER', parse: parseNumber }),
+  formatFlag('missing', 'Words and numbers that mean "missing", as in "-999; ND". Empty says that no number does.', {
+    takes: 'CODES',
+    parse: parseCodes,
+    print: (codes: string[]) => codes.join('; '),
+  }),
+  ...switches('dayFirst', 'Dates such as 01/02/2024 have the day first.', 'month-first', 'They have the month first.'),
+  formatFlag('clock', 'What 1:30 is: h:mm or m:ss.', { takes: 'FORM', parse: String }),
+  ...switches(
+    'comments',
+    'Lines that start with # are comments even if they fit the table.',
+    'no-comments',
+    'Those that fit are data.',
+  ),
+  formatFlag('ignoreUnits', "Take a number as it stands where its unit is not the column's."),
   formatFlag('skipUnreadable', 'Go on without cells and rows that cannot be read.'),
-  formatFlag('keepSummaryRows', 'Take rows labelled Total, Mean and the like as data.'),
+  ...switches(
+    'keepSummaryRows',
+    'Take rows that may be totals or means as data.',
+    'drop-summary-rows',
+    'Leave them out.',
+  ),
   formatFlag('encoding', "The file's encoding, such as utf-16le or windows-1252. Default utf-8.", {
     takes: 'NAME',
     parse: String,
@@ -89,6 +126,10 @@ const FORMAT_FLAGS: Flag[] = [
 
 function formatFlag(name: keyof Format, help: string, rest: Partial<Flag> = {}): Flag {
   return { flag: kebab(name), part: 'format', name, help, parse: () => true, print: String, ...rest };
+}
+
+function switches(name: keyof Format, help: string, opposite: string, oppositeHelp: string): Flag[] {
+  return [formatFlag(name, help), { ...formatFlag(name, oppositeHelp, { parse: () => false }), flag: opposite }];
 }
 
 function kebab(name: string): string {

@@ -1,7 +1,7 @@
-import { mainRole, type Declaration, type Quantity } from '../result/declaration';
-import type { Reading } from '../result/reading';
-import type { Estimate, Fit } from '../result/result';
-import { grouped } from '../result/words';
+import { mainRole, type Declaration, type Quantity } from '../protocol/declaration';
+import type { Reading } from '../protocol/reading';
+import type { Estimate, Fit } from '../protocol/result';
+import { grouped } from '../protocol/words';
 import { counted, superscript } from './round';
 
 export const SEPARATOR_NAMES: Record<string, string> = {

@@ -1,4 +1,4 @@
-import type { Option } from '../result/declaration';
+import type { Option } from '../protocol/declaration';
 
 /**
  * An option's value as typed in the panel or on the command line. Text that does not parse is returned as it is,
@@ -9,8 +9,17 @@ export function parseOption({ kind }: Pick<Option, 'kind'>, text: string): unkno
   if (kind === 'number') return parseNumber(text) ?? text;
   if (kind === 'range') return parseRange(text) ?? text;
   if (kind === 'choice' || kind === 'formula') return text;
+  if (kind === 'flag') return { true: true, yes: true, false: false, no: false }[text] ?? text;
+  if (kind === 'names') return text.split(/[;,]/).flatMap((name) => name.trim() || []);
+  if (kind === 'list') {
+    const numbers = text
+      .trim()
+      .split(/\s*[;\s]\s*|,\s+|(?<=\.\d*),/)
+      .map((each) => parseNumber(each.replace(/,$/, '')));
+    return numbers.includes(undefined) ? text : numbers;
+  }
 
-  const parse = { numbers: parseNumber, ranges: parseRange, formulas: (formula: string) => formula.trim() }[kind];
+  const parse = { numbers: parseNumber, ranges: parseRange, formulas: trimmed, measurements: trimmed }[kind];
   // A comma separates entries only before the next "name =", since it may also be a decimal mark.
   const entries = text
     .split(/[;\n]|,(?=\s*[^\s\d,;=][^,;=]*=)/)
@@ -20,6 +29,15 @@ export function parseOption({ kind }: Pick<Option, 'kind'>, text: string): unkno
       return [name, name ? parse(value) : undefined];
     });
   return entries.every(([, value]) => value !== undefined) ? Object.fromEntries(entries) : text;
+}
+
+function trimmed(text: string): string {
+  return text.trim();
+}
+
+/** "-999; ND" as a list of numbers and words. */
+export function parseCodes(text: string): (string | number)[] {
+  return text.split(/;|,\s/).flatMap((code) => parseNumber(code) ?? (code.trim() || []));
 }
 
 /** The inverse of `parseOption`. */

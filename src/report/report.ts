@@ -1,5 +1,5 @@
-import type { Declaration } from '../result/declaration';
-import type { Comparison, Fit } from '../result/result';
+import type { Declaration } from '../protocol/declaration';
+import type { Comparison, Fit } from '../protocol/result';
 import { countsOf, dataUnit, formatOf, subjectOf } from './labels';
 import {
   baselineTable,

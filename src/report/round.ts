@@ -1,5 +1,5 @@
-import type { Estimate } from '../result/result';
-import { grouped } from '../result/words';
+import type { Estimate } from '../protocol/result';
+import { grouped } from '../protocol/words';
 
 const SUPERSCRIPTS = '⁰¹²³⁴⁵⁶⁷⁸⁹';
 

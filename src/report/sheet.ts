@@ -1,6 +1,6 @@
 import { dsvFormat } from 'd3-dsv';
-import type { Declaration } from '../result/declaration';
-import type { Comparison, Estimate, Fit } from '../result/result';
+import type { Declaration } from '../protocol/declaration';
+import type { Comparison, Estimate, Fit } from '../protocol/result';
 import { dataUnit, estimatedQuantity, estimatesOf, quantityOf, unitOf } from './labels';
 import type { Exported } from './report';
 import { referenceGroup } from './tables';

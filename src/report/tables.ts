@@ -1,5 +1,5 @@
-import type { Declaration, Quantity } from '../result/declaration';
-import { hasEstimates, type Comparison, type Estimate, type Fit, type Fitted } from '../result/result';
+import type { Declaration, Quantity } from '../protocol/declaration';
+import { hasEstimates, type Comparison, type Estimate, type Fit, type Fitted } from '../protocol/result';
 import { dataUnit, estimatedQuantity, estimatesOf, labelled, quantityOf } from './labels';
 import { fromLogarithm, percent, plain, probability, resolving, rounded } from './round';
 

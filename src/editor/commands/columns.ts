@@ -1,46 +1,65 @@
 import * as vscode from 'vscode';
-import type { Table } from '../../engine/read/reader';
-import { mainRole, type Declaration } from '../../result/declaration';
-import type { Columns } from '../../result/request';
+import type { Rows } from '../../data/reader';
+import type { Table } from '../../data/table';
+import type { Engine } from '../../engine/engine';
+import { mainRole, type Declaration } from '../../protocol/declaration';
+import type { Request } from '../../protocol/request';
+import { isRefusal, withFix, type Fix } from '../../protocol/result';
 import { numericCellAt } from '../sources/table';
 
-/** The numeric column under the cursor. At the edge of selected rows, the cursor points at no column. */
+/** Where the user has put the cursor. At the start of the document, it is where the editor put it. */
+export function movedCursor(editor: vscode.TextEditor | undefined): vscode.Position | undefined {
+  return editor?.selection.active.isAfter(new vscode.Position(0, 0)) ? editor.selection.active : undefined;
+}
+
+/** The numeric column under the cursor. At the edge of a line, the cursor points at rows and at no column. */
 export function columnAtCursor(table: Table, editor: vscode.TextEditor | undefined): string | undefined {
-  if (!editor || table.selected) return undefined;
-  const { document, selection } = editor;
-  const { start, end } = document.lineAt(selection.active).range;
-  const isAtEdge = !selection.isEmpty && (selection.active.isEqual(start) || selection.active.isEqual(end));
-  return isAtEdge ? undefined : numericCellAt(table, document, selection.active)?.name;
+  const cursor = movedCursor(editor);
+  if (!editor || !cursor || table.selected) return undefined;
+  const { start, end } = editor.document.lineAt(cursor).range;
+  const isAtEdge = cursor.isEqual(start) || (!editor.selection.isEmpty && cursor.isEqual(end));
+  return isAtEdge ? undefined : numericCellAt(table, editor.document, cursor)?.name;
 }
 
-/** The columns for a model: the one pointed at, the only one that fits, or else the user's pick. */
-export async function askColumns(model: Declaration, table: Table, pointedAt?: string): Promise<Columns | undefined> {
-  const role = mainRole(model);
-  const numeric = table.columns.filter((column, i) => column.numeric && (table.selected?.includes(i) ?? true));
-  const names = numeric.map(({ name }) => name);
-  if (role.many || names.length === 0) return {};
-  if (role.name !== 'y' || names.length === 1) {
-    const name = pointedAt ?? (await askColumn(table, names, 'Choose a column'));
-    return name === undefined ? undefined : { [role.name]: name };
-  }
-
-  // Tables put what is varied first, and a cursor that was never moved is there too.
-  const namesake = (wanted: string): string | undefined => names.find((name) => name.toLowerCase() === wanted);
-  const x = namesake('x') ?? names.find((name) => name !== namesake('y'));
-  const exposure = names.length > 2 ? namesake('exposure') : undefined;
-  const others = names.filter((name) => name !== x && name !== exposure);
-  const y =
-    others.find((name) => name === pointedAt) ??
-    namesake('y') ??
-    (await askColumn(table, others, `Choose the column to fit against ${x}`));
-  return x === undefined || y === undefined ? undefined : { x, y, ...(exposure && { exposure }) };
-}
-
-async function askColumn({ columns }: Table, names: string[], placeHolder: string): Promise<string | undefined> {
-  if (names.length === 1) return names[0];
-  const items = columns
-    .filter(({ name }) => names.includes(name))
+/**
+ * Asks what the engine's choice of table and columns leaves open, and gives the request with the answers. The column
+ * that is pointed at is the one to explain, unless it would be x. Undefined after Escape.
+ */
+export async function askColumns<R extends Request & { data: Rows }>(
+  engine: Engine,
+  model: Declaration,
+  request: R,
+  pointedAt?: string,
+): Promise<R | undefined> {
+  const main = mainRole(model);
+  const first = await engine.plan(request);
+  const isAbscissa =
+    main.name === 'y' &&
+    !isRefusal(first) &&
+    (first.chosen.x ?? first.columns.find(({ numeric }) => numeric)?.name) === pointedAt;
+  if (pointedAt !== undefined && !main.many && !isAbscissa)
+    request = { ...request, columns: { ...request.columns, [main.name]: pointedAt } };
+  for (;;) {
+    const planned = await engine.plan(request);
+    const outcome = isRefusal(planned) ? planned : planned.plan;
+    if (!isRefusal(outcome) || !outcome.reason.code.startsWith('which-')) return request;
+    const { message, fixes = [], code } = outcome.reason;
+    const [role] = Object.keys(fixes[0].columns ?? {});
+    // A refusal offers only the first few columns.
+    const all: Fix[] =
+      code === 'which-column' && fixes.length >= 12 && !isRefusal(planned)
+        ? planned.columns
+            .filter(({ numeric }) => numeric)
+            .map(({ name }) => ({ label: name, columns: { [role]: name } }))
+        : fixes;
+    const placeHolder =
+      code === 'which-column' ? `Choose ${main.name === 'y' ? `the column for ${role}` : 'a column'}` : message;
     // In a quick pick, $(name) would become an icon.
-    .map(({ name, unit }) => ({ name, label: name.replaceAll('$(', '\\$('), description: unit }));
-  return (await vscode.window.showQuickPick(items, { placeHolder }))?.name;
+    const answer = await vscode.window.showQuickPick(
+      all.map((fix) => ({ label: fix.label.replaceAll('$(', '\\$('), fix })),
+      { placeHolder },
+    );
+    if (!answer) return undefined;
+    request = withFix(request, answer.fix);
+  }
 }

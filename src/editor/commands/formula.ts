@@ -1,24 +1,11 @@
 import * as vscode from 'vscode';
-import type { Declaration } from '../../result/declaration';
-import type { ColumnInfo } from '../../result/reading';
+import type { Declaration } from '../../protocol/declaration';
 
 type Choice = vscode.QuickPickItem & { options: Record<string, unknown> };
 
-/** A preset or a typed formula, and for whole numbers, whether they are counts: their values cannot tell. */
-export async function askFormula(
-  model: Declaration,
-  y: ColumnInfo | undefined,
-): Promise<Record<string, unknown> | undefined> {
-  const formula = await pickOrType(choicesOf(model, 'preset'));
-  if (!formula || !y?.counts) return formula?.options;
-  const likelihoods: Choice[] = [
-    { label: 'Counts of events', description: 'Poisson likelihood', options: { likelihood: 'poisson' } },
-    { label: 'Measurements', description: 'Gaussian likelihood (least squares)', options: { likelihood: 'gaussian' } },
-  ];
-  const likelihood = await vscode.window.showQuickPick(likelihoods, {
-    placeHolder: `"${y.name}" holds whole numbers. What are they?`,
-  });
-  return likelihood && { ...formula.options, ...likelihood.options };
+/** A preset or a typed formula. */
+export async function askFormula(model: Declaration): Promise<Record<string, unknown> | undefined> {
+  return (await pickOrType(choicesOf(model, 'preset')))?.options;
 }
 
 function choicesOf(model: Declaration, name: string): Choice[] {

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { Session } from '../../result/session';
+import type { Session } from '../../protocol/session';
 import type { Workbench } from '../workbench';
 
 interface Sample extends vscode.QuickPickItem, Pick<Session, 'model' | 'columns' | 'options'> {

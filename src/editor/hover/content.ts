@@ -1,8 +1,8 @@
 import * as vscode from 'vscode';
 import { escapeMarkdown } from '../../report/markdown';
 import { counted, plain, rounded } from '../../report/round';
-import type { Glance } from '../../result/analysis';
-import { grouped } from '../../result/words';
+import type { Glance } from '../../protocol/analysis';
+import { grouped } from '../../protocol/words';
 import type { Resource } from '../sources/source';
 
 /** What a link in a hover opens. A selection is not spelt out: it is still the editor's when the link is clicked. */

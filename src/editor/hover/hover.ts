@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { isRefusal } from '../../result/result';
+import { isRefusal } from '../../protocol/result';
 import { sourceOfEditor, type Resource } from '../sources/source';
 import { numericCellAt, openSource } from '../sources/table';
 import { isDataFile } from '../triggers';
@@ -36,13 +36,13 @@ async function hoverOn(
   document: vscode.TextDocument,
   position: vscode.Position,
 ): Promise<vscode.Hover | undefined> {
-  const opened = await openSource(services, source);
+  const opened = await openSource(services, source, position.line + 1);
   if (!opened) return undefined;
   const { input, table } = opened;
   const cell = numericCellAt(table, document, position);
   if (!source.selection) {
     // A text file is as likely to be prose that mentions a number.
-    const isData = table.layout === 'table' || !/\.txt$/i.test(document.uri.path);
+    const isData = table.reading.layout === 'table' || !/\.txt$/i.test(document.uri.path);
     if (!cell || !isData || !(cell.header || /\d/.test(document.lineAt(position).text.slice(cell.start, cell.end))))
       return undefined;
   }

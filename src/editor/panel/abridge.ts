@@ -1,7 +1,7 @@
 import { countsOf } from '../../report/labels';
-import { declarationOf } from '../../result/declaration';
-import type { Shown, ToPanel } from '../../result/messages';
-import { grouped } from '../../result/words';
+import { declarationOf } from '../../protocol/declaration';
+import type { Shown, ToPanel } from '../../protocol/messages';
+import { grouped } from '../../protocol/words';
 
 /** Nobody reads more rows than this in a panel, and sending ten thousand would stall the host. */
 const MOST_FITS = 500;

@@ -2,9 +2,9 @@ import * as vscode from 'vscode';
 import { commandFor } from '../../report/command';
 import { FORMATS, type FormatName } from '../../report/formats';
 import type { Exported } from '../../report/report';
-import { declarationOf } from '../../result/declaration';
-import type { Shown } from '../../result/messages';
-import type { Source } from '../../result/session';
+import { declarationOf } from '../../protocol/declaration';
+import type { Shown } from '../../protocol/messages';
+import type { Source } from '../../protocol/session';
 import { documentOf, fileNameOf } from '../sources/source';
 import { isEmpty } from '../sources/spans';
 
@@ -79,7 +79,7 @@ async function copyCommand({ session, analysis }: Shown, { model }: Exported): P
     format: {
       ...session.format,
       selection: source.kind === 'resource' ? source.selection?.filter((span) => !isEmpty(span)) : undefined,
-      encoding: encodingOf(document),
+      encoding: session.format.encoding ?? (document?.encoding.startsWith('utf8') ? undefined : document?.encoding),
     },
     options,
   };
@@ -88,12 +88,6 @@ async function copyCommand({ session, analysis }: Shown, { model }: Exported): P
     void vscode.window.showInformationMessage('Save the file first: the command reads it from disk.');
   if (!isFile && source.kind !== 'summary')
     void vscode.window.showInformationMessage('This data has no file, so the command reads standard input.');
-}
-
-/** From VS Code's name for an encoding to the web's, which the CLI takes. */
-function encodingOf(document: vscode.TextDocument | undefined): string | undefined {
-  if (!document || document.encoding.startsWith('utf8')) return undefined;
-  return document.encoding.replace(/^iso8859/, 'iso-8859-').replace(/^(utf|windows|shift|euc|koi8|big5(?=h))/, '$1-');
 }
 
 async function copy(text: string): Promise<void> {

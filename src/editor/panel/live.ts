@@ -1,10 +1,10 @@
 import type * as vscode from 'vscode';
 import { DECLARATIONS } from '../../engine/engine';
-import type { Analysis } from '../../result/analysis';
-import type { Shown, ToPanel } from '../../result/messages';
-import { mapColumns, type Progress, type Request } from '../../result/request';
-import { isRefusal, refuse, type Refusal } from '../../result/result';
-import type { Session } from '../../result/session';
+import type { Analysis } from '../../protocol/analysis';
+import type { Shown, ToPanel } from '../../protocol/messages';
+import { mapColumns, type Progress, type Request } from '../../protocol/request';
+import { isRefusal, refuse, type Refusal } from '../../protocol/result';
+import type { Session } from '../../protocol/session';
 import { inputOf } from '../sources/data';
 import { labelOf } from '../sources/source';
 import { followed, followedLines, type Change } from '../sources/spans';

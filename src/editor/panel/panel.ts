@@ -1,8 +1,8 @@
 import * as vscode from 'vscode';
-import type { Range } from '../../result/declaration';
-import type { ToHost, ToPanel } from '../../result/messages';
-import { isRefusal } from '../../result/result';
-import type { Session } from '../../result/session';
+import type { Range } from '../../protocol/declaration';
+import type { ToHost, ToPanel } from '../../protocol/messages';
+import { isRefusal } from '../../protocol/result';
+import type { Session } from '../../protocol/session';
 import { PANEL_TYPE } from '../names';
 import { revealLines } from '../sources/reveal';
 import { visibleTarget, type Target } from '../sources/source';
@@ -36,13 +36,13 @@ export class Panel {
   }
 
   /** Resolves when the analysis has been sent to the panel. The focus stays in the editor unless a form needs it. */
-  async open(start: Pick<Session, 'source' | 'model' | 'columns' | 'options'>): Promise<void> {
+  async open(start: Pick<Session, 'source' | 'model' | 'columns' | 'options'>, section?: number): Promise<void> {
     const priorFrom = this.awaitingData?.model === start.model ? this.awaitingData.priorFrom : undefined;
     const session: Session = {
       version: 1,
       ...start,
       priorFrom,
-      format: this.services.store.formatOf(start.source),
+      format: { ...this.services.store.formatOf(start.source), ...(section && { section }) },
       view: {},
     };
     const beside = { viewColumn: vscode.ViewColumn.Beside, preserveFocus: true };

@@ -1,20 +1,27 @@
 import { randomUUID } from 'node:crypto';
 import { setImmediate as breathe } from 'node:timers/promises';
+import { LRUCache } from 'lru-cache';
 import * as vscode from 'vscode';
-import { concatenate } from '../../engine/read/source';
-import type { Data, EncodedText, Request, TypedSummary } from '../../result/request';
-import { isRefusal, refuse, type Refusal } from '../../result/result';
-import type { Session, Source } from '../../result/session';
+import { concatenate } from '../../data/text/bytes';
+import type { Data, TextBytes, Request, TypedSummary } from '../../protocol/request';
+import { isRefusal, refuse, type Refusal } from '../../protocol/result';
+import type { Session, Source } from '../../protocol/session';
 import { documentOf, labelOf } from './source';
 import { isEmpty } from './spans';
 
-/** Up to this size a file is decoded by VS Code; beyond, the engine streams its bytes from disk. */
-const MOST_BYTES_DECODED = 2 * 2 ** 20;
+/** A closed file up to this size is opened as a document, so that VS Code decodes it as it would for the user. */
+const MOST_BYTES_OPENED = 2 * 2 ** 20;
 /** A file that is not on disk has to come into memory whole. */
 const MOST_BYTES_VIRTUAL = 256 * 2 ** 20;
 const CHARACTERS_PER_SLICE = 2 ** 19;
 
-const snapshots = new WeakMap<vscode.TextDocument, { version: number; text: Promise<EncodedText> }>();
+const virtualFiles = new LRUCache<string, Uint8Array>({
+  max: 2,
+  ttl: 5 * 60_000,
+  ttlAutopurge: true,
+  updateAgeOnGet: true,
+});
+const snapshots = new WeakMap<vscode.TextDocument, { version: number; text: Promise<TextBytes> }>();
 
 /** A source's data as it is now, unsaved edits included, with the format to read it in. */
 export async function inputOf(
@@ -24,16 +31,27 @@ export async function inputOf(
   const selection = source.kind === 'resource' ? source.selection?.filter((span) => !isEmpty(span)) : undefined;
   if (selection?.length === 0)
     return refuse('source-lost', 'The selected text was replaced or deleted. Select the data again.');
-  const data = await dataOf(source);
-  return isRefusal(data) ? data : { data, format: { ...format, selection } };
+  const input = await dataOf(source, format.encoding);
+  return isRefusal(input) ? input : { data: input.data, format: { ...format, selection, encoding: input.encoding } };
 }
 
-async function dataOf(source: Source): Promise<Data | Refusal> {
-  if (source.kind === 'text') return { text: source.text };
-  if (source.kind === 'summary') return { summary: source.summary as TypedSummary };
-  const document = documentOf(source);
+/** Text, or bytes with their encoding. Only VS Code and the data layer decode. */
+interface Input {
+  data: Data;
+  encoding?: string;
+}
+
+async function dataOf(source: Source, encoding: string | undefined): Promise<Input | Refusal> {
+  if (source.kind === 'text') return { data: { text: source.text } };
+  if (source.kind === 'summary') return { data: { summary: source.summary as TypedSummary } };
+  const [uri, document] = [vscode.Uri.parse(source.uri), documentOf(source)];
   try {
-    return await (document ? dataOfDocument(document) : dataOfFile(vscode.Uri.parse(source.uri)));
+    const isFile = vscode.workspace.fs.isWritableFileSystem(uri.scheme) !== undefined;
+    // A corrected encoding applies to the bytes, which an edited document no longer has.
+    if (isFile && (!document || (encoding && !document.isDirty))) return await dataOfFile(uri, encoding);
+    if (!document && uri.scheme === 'untitled') return refuse('source-lost', `${uri.path} was closed.`);
+    // A cell of a closed notebook is not a file, but VS Code can bring it back.
+    return await dataOfDocument(document ?? (await vscode.workspace.openTextDocument(uri)));
   } catch (error) {
     const isGone = error instanceof vscode.FileSystemError && error.code === 'FileNotFound';
     return refuse(
@@ -43,39 +61,39 @@ async function dataOf(source: Source): Promise<Data | Refusal> {
   }
 }
 
-async function dataOfDocument(document: vscode.TextDocument): Promise<Data> {
+async function dataOfDocument(document: vscode.TextDocument): Promise<Input> {
   const { uri, isDirty, encoding, version } = document;
-  const isOnDisk = uri.scheme === 'file' && !isDirty && encoding.startsWith('utf8');
   // Counting lines costs nothing, unlike measuring the text.
-  if (isOnDisk && document.lineCount > 20_000) return { file: uri.fsPath };
+  if (uri.scheme === 'file' && !isDirty && document.lineCount > 20_000) return { data: { file: uri.fsPath }, encoding };
   const known = snapshots.get(document);
   const snapshot = known?.version === version ? known : { version, text: encode(document) };
   snapshots.set(document, snapshot);
-  return snapshot.text;
+  return { data: await snapshot.text };
 }
 
-async function dataOfFile(uri: vscode.Uri): Promise<Data | Refusal> {
-  if (uri.scheme === 'untitled') return refuse('source-lost', `${uri.path} was closed.`);
-  // A cell of a closed notebook is not a file, but VS Code can bring it back.
-  if (vscode.workspace.fs.isWritableFileSystem(uri.scheme) === undefined) {
-    return dataOfDocument(await vscode.workspace.openTextDocument(uri));
-  }
-  const { size } = await vscode.workspace.fs.stat(uri);
-  if (size > MOST_BYTES_DECODED && uri.scheme === 'file') return { file: uri.fsPath };
-  if (size > MOST_BYTES_VIRTUAL) {
+async function dataOfFile(uri: vscode.Uri, corrected: string | undefined): Promise<Input | Refusal> {
+  const { size, mtime } = await vscode.workspace.fs.stat(uri);
+  // VS Code refuses to open what is not text, and the engine then says what it is.
+  const document =
+    size <= MOST_BYTES_OPENED && !corrected
+      ? await vscode.workspace.openTextDocument(uri).then(undefined, () => undefined)
+      : undefined;
+  if (document) return dataOfDocument(document);
+  const encoding = corrected ?? vscode.workspace.getConfiguration('files', uri).get<string>('encoding');
+  if (uri.scheme === 'file') return { data: { file: uri.fsPath }, encoding };
+  if (size > MOST_BYTES_VIRTUAL)
     return refuse(
       'too-large',
       `A file that is not on disk may be at most ${MOST_BYTES_VIRTUAL / 2 ** 20} MB. Save a local copy.`,
     );
-  }
-  const bytes = await vscode.workspace.fs.readFile(uri);
-  return size > MOST_BYTES_DECODED
-    ? { utf8: bytes, identity: randomUUID() }
-    : { text: await vscode.workspace.decode(bytes, { uri }) };
+  const identity = [uri.toString(), size, mtime].join(' ');
+  const bytes = virtualFiles.get(identity) ?? (await vscode.workspace.fs.readFile(uri));
+  virtualFiles.set(identity, bytes);
+  return { data: { bytes, identity }, encoding };
 }
 
 /** Copies a document into memory that workers can share, a slice at a time so that the host never stalls. */
-async function encode(document: vscode.TextDocument): Promise<EncodedText> {
+async function encode(document: vscode.TextDocument): Promise<TextBytes> {
   const { version } = document;
   const slices: Uint8Array[] = [];
   for (let line = 0; line < document.lineCount;) {
@@ -86,5 +104,5 @@ async function encode(document: vscode.TextDocument): Promise<EncodedText> {
     slices.push(new TextEncoder().encode(document.getText(new vscode.Range(start, new vscode.Position(line, 0)))));
   }
   const { bytes } = await concatenate(slices);
-  return { utf8: bytes, identity: randomUUID() };
+  return { bytes, identity: randomUUID() };
 }

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
-import type { Span } from '../../result/request';
-import type { Source } from '../../result/session';
+import type { Span } from '../../protocol/request';
+import type { Source } from '../../protocol/session';
 
 export type Resource = Extract<Source, { kind: 'resource' }>;
 

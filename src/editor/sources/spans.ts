@@ -1,4 +1,4 @@
-import type { Span } from '../../result/request';
+import type { Span } from '../../protocol/request';
 
 /** A stretch of a document and the text that replaced it. */
 export interface Edit {

@@ -1,7 +1,7 @@
 import { centralRange } from '../../numeric/laws';
 import { seriesOf, type Summary } from '../../numeric/summary';
-import type { Plot, Step, View } from '../../result/plot';
-import { refuse, type Fit, type Note, type Refusal } from '../../result/result';
+import type { Plot, Step, View } from '../../protocol/plot';
+import { refuse, type Fit, type Note, type Refusal } from '../../protocol/result';
 import { meanVarianceWindow } from '../gaussian/plots';
 import { centralInterval } from '../interval';
 import type { FittedGroup, Model, Options } from '../model';

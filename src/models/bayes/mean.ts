@@ -1,6 +1,6 @@
 import { centralRange, normalLaw } from '../../numeric/laws';
 import { seriesOf, type Summary } from '../../numeric/summary';
-import type { Plot, Step } from '../../result/plot';
+import type { Plot, Step } from '../../protocol/plot';
 import { centralInterval } from '../interval';
 import type { FittedGroup, Model, Options } from '../model';
 import { axisOf, spaced } from '../plots/curve';

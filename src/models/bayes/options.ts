@@ -1,5 +1,5 @@
 import type { Moments } from '../../numeric/moments';
-import type { Hint, NumberOption } from '../../result/declaration';
+import type { Hint, NumberOption } from '../../protocol/declaration';
 
 export const FIRST: NumberOption = {
   name: 'first',

@@ -1,7 +1,7 @@
 import { betaLaw, centralRange, timesLog } from '../../numeric/laws';
 import { findSeries, seriesOf, type Summary } from '../../numeric/summary';
-import type { Step } from '../../result/plot';
-import { refuse, type Refusal } from '../../result/result';
+import type { Step } from '../../protocol/plot';
+import { refuse, type Refusal } from '../../protocol/result';
 import { centralInterval } from '../interval';
 import type { FittedGroup, Model, Options } from '../model';
 import { estimatesPlot } from '../plots/groups';
@@ -25,7 +25,7 @@ export const bayesProportion: Model<ProportionOptions> = {
   description: 'A probability from zeros and ones, or successes of trials, with a beta prior',
   intervals: 'credible',
   roles: [
-    { name: 'x', alias: 'successes', label: 'Successes', accepts: 'count' },
+    { name: 'x', alias: 'successes', label: 'Successes', accepts: 'count', prefers: 'truth' },
     { name: 'trials', label: 'Trials', accepts: 'count', absent: 'allowed' },
   ],
   options: [

@@ -1,6 +1,6 @@
 import { centralRange, gammaLaw, timesLog } from '../../numeric/laws';
 import { findSeries, seriesOf, type Summary } from '../../numeric/summary';
-import type { Step } from '../../result/plot';
+import type { Step } from '../../protocol/plot';
 import { centralInterval } from '../interval';
 import type { FittedGroup, Model, Options } from '../model';
 import { estimatesPlot } from '../plots/groups';

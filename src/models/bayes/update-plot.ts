@@ -1,6 +1,6 @@
 import { centralRange, type Law } from '../../numeric/laws';
-import type { Range } from '../../result/declaration';
-import type { Mark, Plot } from '../../result/plot';
+import type { Range } from '../../protocol/declaration';
+import type { Mark, Plot } from '../../protocol/plot';
 import { percent } from '../interval';
 import { areaUnder, spaced, traced } from '../plots/curve';
 

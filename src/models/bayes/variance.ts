@@ -1,6 +1,6 @@
 import { inverseGammaLaw } from '../../numeric/laws';
 import { seriesOf, type Summary } from '../../numeric/summary';
-import type { Step } from '../../result/plot';
+import type { Step } from '../../protocol/plot';
 import { squaresAbout } from '../gaussian/fit';
 import { centralInterval } from '../interval';
 import type { FittedGroup, Model, Options } from '../model';

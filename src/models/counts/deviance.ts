@@ -1,6 +1,6 @@
 import { LN_2PI } from '../../numeric/special';
 import { halfDeviance, stirlingError } from '../../numeric/stirling';
-import type { Quantity } from '../../result/declaration';
+import type { Quantity } from '../../protocol/declaration';
 
 /** Labels for the statistics of any fit to Poisson counts. */
 export const COUNT_QUANTITIES: Record<string, Quantity> = {

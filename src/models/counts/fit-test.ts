@@ -1,7 +1,7 @@
 import { randomBinomial, randomLcg, randomPoisson } from 'd3-random';
 import { upperTail } from '../../numeric/cumulants';
 import { chiSquareCdf } from '../../numeric/special';
-import type { Note } from '../../result/result';
+import type { Note } from '../../protocol/result';
 import { poissonDeviance } from './deviance';
 
 /** Counts, and any mean function fitted to them by Poisson likelihood. */

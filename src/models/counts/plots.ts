@@ -1,7 +1,7 @@
 import { gammaQuantile, normalCdf } from '../../numeric/special';
 import { halfDeviance } from '../../numeric/stirling';
 import { findSeries, seriesOf, type Summary } from '../../numeric/summary';
-import type { Axis, Band, Line, Plot, Points } from '../../result/plot';
+import type { Axis, Band, Line, Plot, Points } from '../../protocol/plot';
 import { percent } from '../interval';
 import { axisOf } from '../plots/curve';
 import { pick, sampleCaption, thinnedRows } from '../plots/thin';

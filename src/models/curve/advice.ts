@@ -1,6 +1,6 @@
 import { parseFormula } from '../../formula/parse';
-import { isRefusal, type Estimate, type Note } from '../../result/result';
-import { listed } from '../../result/words';
+import { isRefusal, type Estimate, type Note } from '../../protocol/result';
+import { listed } from '../../protocol/words';
 import type { Solved } from './intervals';
 
 /** Notes on how the fit went that suggest what to do next. `derived` is carried over to a rewritten formula. */

@@ -1,7 +1,7 @@
 import { greatest } from 'd3-array';
-import type { Range } from '../../result/declaration';
-import type { Plot, View } from '../../result/plot';
-import type { Estimate } from '../../result/result';
+import type { Range } from '../../protocol/declaration';
+import type { Plot, View } from '../../protocol/plot';
+import type { Estimate } from '../../protocol/result';
 import type { FittedGroup } from '../model';
 import { contourPlot } from '../plots/contours';
 import { covarianceBetween } from './covariance';

@@ -2,8 +2,8 @@ import { pairs } from 'd3-array';
 import { derivative } from '../../formula/derivative';
 import { evaluate, mentions, type Expression } from '../../formula/expression';
 import { parseFormula, refuseFormula } from '../../formula/parse';
-import { isRefusal, refuse, type Estimate, type Interval, type Refusal } from '../../result/result';
-import { listed } from '../../result/words';
+import { isRefusal, refuse, type Estimate, type Interval, type Refusal } from '../../protocol/result';
+import { listed } from '../../protocol/words';
 import { spaced } from '../plots/curve';
 import { propagated } from './covariance';
 import type { Errors } from './errors';
@@ -63,7 +63,12 @@ function checked(text: string, subject: string, parameters: string[]): Expressio
   if (isRefusal(formula)) return formula;
   const stray = formula.names.find(({ text: name }) => name !== 'pi' && !parameters.includes(name));
   if (!stray) return formula.expression;
-  return refuseFormula(stray.position, `“${stray.text}” is not one of the parameters, ${listed(parameters)}.`, subject);
+  return refuseFormula(
+    text,
+    stray.position,
+    `“${stray.text}” is not one of the parameters, ${listed(parameters)}.`,
+    subject,
+  );
 }
 
 /** The image of an interval, if the function only rises or only falls across it. */

@@ -1,6 +1,6 @@
 import { range } from 'd3-array';
 import type { Summary } from '../../numeric/summary';
-import { isRefusal, type Estimate, type Fit, type Note, type Refusal } from '../../result/result';
+import { isRefusal, type Estimate, type Fit, type Note, type Refusal } from '../../protocol/result';
 import { adviceOn } from './advice';
 import { covarianceBetween } from './covariance';
 import { derivedEstimate, derivedFormulas } from './derived';

@@ -1,8 +1,8 @@
 import { sum } from 'd3-array';
 import { chiSquareCdf } from '../../numeric/special';
 import { seriesOf } from '../../numeric/summary';
-import type { Quantity } from '../../result/declaration';
-import type { Fit, Note } from '../../result/result';
+import type { Quantity } from '../../protocol/declaration';
+import type { Fit, Note } from '../../protocol/result';
 import { COUNT_QUANTITIES, countStatistics } from '../counts/deviance';
 import { countFitTest } from '../counts/fit-test';
 import type { Solved } from './intervals';

@@ -15,7 +15,7 @@ export const curve: Model<CurveOptions> = {
   intervals: 'confidence',
   roles: [
     { name: 'x', label: 'x', absent: 'row-number' },
-    { name: 'y', label: 'y' },
+    { name: 'y', label: 'y', hasErrors: true },
     { name: 'sigma', label: 'Error bars', absent: 'allowed', accepts: 'positive' },
     { name: 'exposure', label: 'Exposure', absent: 'allowed', accepts: 'positive' },
   ],
@@ -24,7 +24,7 @@ export const curve: Model<CurveOptions> = {
   ownNames: true,
   needs: 'rows',
   suits: (columns) => columns.filter(({ numeric }) => numeric).length >= 2,
-  columns: curveColumns,
+  choose: curveColumns,
   fit: fitCurve,
   plots: curvePlots,
   working: curveWorking,

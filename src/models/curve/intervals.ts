@@ -2,7 +2,7 @@ import { least } from 'd3-array';
 import { roundingOf } from '../../numeric/least-squares';
 import { allowedDrop, profileInterval, type Profile } from '../../numeric/profile';
 import { columnLengths } from '../../numeric/qr';
-import type { Interval } from '../../result/result';
+import type { Interval } from '../../protocol/result';
 import { covarianceBetween } from './covariance';
 import type { Errors } from './errors';
 import type { Objective, Optimum } from './objective';

@@ -1,4 +1,4 @@
-import { BLOCK, compile, type Table } from '../../formula/compile';
+import { BLOCK, compile, type Frame } from '../../formula/compile';
 import type { Linearised } from '../../numeric/least-squares';
 import { absorb, emptyTriangle } from '../../numeric/qr';
 import type { Loss } from './loss';
@@ -7,7 +7,7 @@ import type { Shape } from './problem';
 /** The objective and its slopes in one pass over the rows; in all parameters, or in those at `indices`. */
 export function lineariser(
   shape: Shape,
-  table: Table,
+  table: Frame,
   loss: Loss,
   indices?: number[],
 ): (theta: number[]) => Linearised {

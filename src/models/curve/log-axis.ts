@@ -1,5 +1,5 @@
 import { extent } from 'd3-array';
-import type { Mark, Plot, View } from '../../result/plot';
+import type { Mark, Plot, View } from '../../protocol/plot';
 
 /** Counts that span this ratio, as in a spectrum, hide their small features on a linear axis. */
 const WIDE = 1000;

@@ -1,8 +1,11 @@
 import { namesIn } from '../../formula/expression';
 import { parseFormula, refuseFormula, type Formula } from '../../formula/parse';
-import type { Columns } from '../../result/request';
-import { isRefusal, refuse, type Refusal } from '../../result/result';
-import { listed } from '../../result/words';
+import type { Choice } from '../../data/columns/choose';
+import type { ColumnInfo } from '../../protocol/reading';
+import type { Chooser } from '../model';
+import type { Columns } from '../../protocol/request';
+import { isRefusal, refuse, type Refusal } from '../../protocol/result';
+import { listed, withoutUnit } from '../../protocol/words';
 import { byName, type CurveOptions } from './options';
 import { presetOf, type Preset } from './presets';
 
@@ -29,29 +32,79 @@ export function curveOf(options: CurveOptions, columns: string[]): Curve | Refus
 
   const declared = new Set([...byName(options.start).keys(), ...byName(options.fixed).keys()]);
   const isData = (name: string): boolean =>
-    !declared.has(name) && (name === 'x' || (!preset && columns.includes(name)));
+    !declared.has(name) && (name === 'x' || (!preset && columns.some((column) => isCalled(column, name))));
   const names = [...namesIn(formula.expression)];
   const data = names.filter(isData);
   const parameters = names.filter((name) => !isData(name) && (name !== 'pi' || declared.has(name)));
 
   const unknown = formula.names.find(({ kind, text }) => kind === 'column' && !isData(text) && !declared.has(text));
-  if (unknown) return refuseFormula(unknown.position, `no column other than y is called “${unknown.text}”.`);
+  if (unknown)
+    return refuseFormula(formula.text, unknown.position, `no column other than y is called “${unknown.text}”.`);
   const excess = formula.names.find(({ text }) => text === parameters[MOST_PARAMETERS]);
-  if (excess) return refuseFormula(excess.position, `it may have at most ${MOST_PARAMETERS} parameters.`);
+  if (excess) return refuseFormula(formula.text, excess.position, `it may have at most ${MOST_PARAMETERS} parameters.`);
   return strayName(options, parameters) ?? { ...formula, preset, data, parameters };
 }
 
-/** Adds the columns that the formula names, and lets go of an x that it has no use for. */
-export function curveColumns(chosen: Columns, options: CurveOptions, names: string[]): Columns | Refusal {
-  const others = names.filter((name) => name !== chosen.y);
-  const curve = curveOf(options, others);
+/** A formula calls the column "time (s)" by that name in backticks, or by "time". */
+export function isCalled(column: string, name: string): boolean {
+  return column === name || withoutUnit(column) === name;
+}
+
+/** Chooses y, then the columns that the formula names, and an x only if the formula has a use for one. */
+export function curveColumns(
+  choose: Chooser,
+  given: Columns,
+  options: CurveOptions,
+  columns: ColumnInfo[],
+): Choice | Refusal {
+  const names = columns.filter(({ numeric, holds }) => numeric || holds).map(({ name }) => name);
+  const draft = curveOf(options, names);
+  if (isRefusal(draft)) return draft;
+  const columnsOf = ({ data }: Curve): string[] =>
+    data.flatMap((name) => (name === 'x' ? [] : (names.find((column) => isCalled(column, name)) ?? [])));
+  const hasX = draft.data.includes('x');
+  const mentioned = columnsOf(draft);
+  const unnamed = hasX || mentioned.length === 0 ? undefined : choose({ named: mentioned, needsX: false });
+  // With no column left for y, one of the names is a parameter.
+  const choice = !unnamed || (isRefusal(unnamed) && unnamed.reason.code === 'no-numbers') ? choose() : unnamed;
+  if (isRefusal(choice)) return choice;
+
+  // Beside x, a name that is also that of x's own column can only be meant as a parameter.
+  const { x: chosenX, ...chosen } = choice.chosen;
+  const curve = curveOf(
+    options,
+    names.filter((name) => name !== chosen.y && !(hasX && name === chosenX)),
+  );
   if (isRefusal(curve)) return curve;
-  const named = curve.data.filter((name) => name !== 'x');
-  const { x: given = others.find((name) => name === 'x'), ...rest } = chosen;
-  const needsX = curve.data.includes('x') || named.includes(given as string) || (options.range && named.length !== 1);
+  if (curve.data.length === 0 && curve.parameters.length > 1) return askForX(curve, String(chosenX ?? 'x'));
+  const named = columnsOf(curve);
+  const keepsX = hasX || named.includes(chosenX as string) || named.length === 0 || (options.range && named.length > 1);
   // The only column in a formula is what the curve is drawn against.
-  const x = needsX ? given : named.length === 1 ? named[0] : undefined;
-  return { ...rest, ...(x !== undefined && { x }), ...(named.length > 0 && { named }) };
+  const x = (keepsX ? chosenX : named.length === 1 ? named[0] : undefined) ?? 'row';
+  return { ...choice, chosen: { ...chosen, x, ...(named.length > 0 && { named }) } };
+}
+
+/** A formula in t, say, where the column is called time. */
+function askForX({ text, parameters }: Curve, column: string): Refusal {
+  const formula = parseFormula(text);
+  const likelihood = (name: string): number =>
+    Number(column.toLowerCase().startsWith(name.toLowerCase())) + Number(/^[tX]$/.test(name));
+  const fixes = parameters
+    .toSorted((a, b) => likelihood(b) - likelihood(a))
+    .slice(0, 4)
+    .map((name) => {
+      const uses = isRefusal(formula) ? [] : formula.names.filter((token) => token.text === name);
+      const rewritten = uses.reduceRight(
+        (rest, { position, typed }) => `${rest.slice(0, position - 1)}x${rest.slice(position - 1 + typed.length)}`,
+        text,
+      );
+      return { label: `${name} is ${column}`, options: { formula: rewritten } };
+    });
+  return refuse(
+    'which-x',
+    `The formula has no x and names no column, so it would be a constant. Which name stands for "${column}"?`,
+    { fixes },
+  );
 }
 
 /** A misspelt name in `fixed` or `bounds` would otherwise be ignored without a word. */

@@ -1,4 +1,4 @@
-import type { Option, Range } from '../../result/declaration';
+import type { Option, Range } from '../../protocol/declaration';
 import type { Options } from '../model';
 import { DEFAULT_DEGREE, HIGHEST_DEGREE, PRESETS } from './presets';
 

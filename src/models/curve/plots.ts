@@ -1,7 +1,7 @@
 import { tabulate } from '../../formula/compile';
 import { momentsOf } from '../../numeric/moments';
 import { seriesOf, type Series, type Summary } from '../../numeric/summary';
-import type { Plot, View } from '../../result/plot';
+import type { Plot, View } from '../../protocol/plot';
 import { devianceResiduals, fitPlot, MOST_ERROR_BARS, observedCounts, residualPlot } from '../counts/plots';
 import type { FittedCurve, Observations } from '../counts/plots';
 import type { FittedGroup } from '../model';

@@ -1,12 +1,12 @@
 import { constant } from '../../formula/algebra';
-import { compile, type Table } from '../../formula/compile';
+import { compile, type Frame } from '../../formula/compile';
 import { derivative, linearNames } from '../../formula/derivative';
 import { substitute, type Expression } from '../../formula/expression';
 import type { Bounds } from '../../numeric/bounded-step';
 import { filterRows, findSeries, seriesOf, type Series, type Summary } from '../../numeric/summary';
-import type { Range } from '../../result/declaration';
-import { isRefusal, refuse, type Refusal } from '../../result/result';
-import { curveOf, type Curve } from './names';
+import type { Range } from '../../protocol/declaration';
+import { isRefusal, refuse, type Refusal } from '../../protocol/result';
+import { curveOf, isCalled, type Curve } from './names';
 import { byName, type CurveOptions } from './options';
 import { brief } from './wording';
 
@@ -27,7 +27,7 @@ export interface Problem {
   shape: Shape;
   /** Only the rows within the range. */
   summary: Summary;
-  table: Table;
+  table: Frame;
   y: Float64Array;
   exposure?: Float64Array;
   /** Never with the Poisson likelihood. */
@@ -47,9 +47,11 @@ export function problemOf(whole: Summary, options: CurveOptions): Problem | Refu
   if (isRefusal(summary)) return summary;
 
   const x = seriesOf(summary, 'x');
-  const used = curve.data.map((name) => (name === 'x' ? x : namedIn(summary)[names.indexOf(name)]));
+  const used = curve.data.map((name) =>
+    name === 'x' ? x : namedIn(summary)[names.findIndex((column) => isCalled(column, name))],
+  );
   const isPoisson = options.likelihood === 'poisson';
-  const sigma = isPoisson ? undefined : findSeries(summary, 'sigma')?.values;
+  const sigma = isPoisson ? undefined : findSeries(summary, 'error')?.values;
   return {
     curve,
     shape: shapeOf(curve, options),

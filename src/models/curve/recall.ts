@@ -1,4 +1,4 @@
-import { isRefusal } from '../../result/result';
+import { isRefusal } from '../../protocol/result';
 import type { FittedGroup } from '../model';
 import { errorsOf } from './errors';
 import type { Solved } from './intervals';

@@ -1,5 +1,5 @@
 import { seriesOf } from '../../numeric/summary';
-import { refuse, type Refusal } from '../../result/result';
+import { refuse, type Refusal } from '../../protocol/result';
 import { byName, type CurveOptions } from './options';
 import { meansAt, type Problem } from './problem';
 import { firstNonCount } from './remarks';

@@ -1,7 +1,7 @@
 import { contains } from '../../formula/expression';
 import { findSeries, seriesOf, type Series, type Summary } from '../../numeric/summary';
-import type { Note } from '../../result/result';
-import { grouped, listed } from '../../result/words';
+import type { Note } from '../../protocol/result';
+import { grouped, listed } from '../../protocol/words';
 import { byName, type CurveOptions } from './options';
 import type { Problem } from './problem';
 import { brief } from './wording';
@@ -21,7 +21,7 @@ export function remarksOn(problem: Problem, options: CurveOptions, whole: Summar
       fixes: [{ label: 'Use the Poisson likelihood', options: { likelihood: 'poisson' } }],
     });
   }
-  if (noise === 'poisson' && findSeries(summary, 'sigma')) {
+  if (noise === 'poisson' && findSeries(summary, 'error')) {
     notes.push({ code: 'sigma-unused', message: 'The error bars are not used: Poisson counts set their own errors.' });
   }
   const hasPowerOfE = contains(curve.expression, (node) => {
@@ -37,7 +37,7 @@ export function remarksOn(problem: Problem, options: CurveOptions, whole: Summar
 /** Whole numbers from zero up, not all zero, and with no error bars of their own. */
 export function looksLikeCounts(summary: Summary): boolean {
   const y = seriesOf(summary, 'y');
-  return !findSeries(summary, 'sigma') && y.max > 0 && firstNonCount(y) < 0;
+  return !findSeries(summary, 'error') && y.max > 0 && firstNonCount(y) < 0;
 }
 
 export function firstNonCount({ values }: Series): number {
@@ -49,7 +49,7 @@ function description({ curve, shape, summary, noise }: Problem, options: CurveOp
   const formula = findSeries(summary, 'exposure') ? `${nameOf('exposure')} × (${curve.text})` : curve.text;
   const method = {
     poisson: () => 'Poisson likelihood',
-    sigma: () => `Gaussian likelihood with the error bars in ${nameOf('sigma')}`,
+    sigma: () => `Gaussian likelihood with the error bars in ${nameOf('error')}`,
     scatter: () => 'Gaussian likelihood (least squares), with errors from the scatter',
   }[noise]();
   const lists = {

@@ -1,5 +1,5 @@
-import type { Estimate, Note } from '../../result/result';
-import { listed } from '../../result/words';
+import type { Estimate, Note } from '../../protocol/result';
+import { listed } from '../../protocol/words';
 import type { Solved } from './intervals';
 import { brief } from './wording';
 

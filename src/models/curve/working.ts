@@ -1,8 +1,8 @@
 import { constant } from '../../formula/algebra';
 import { substitute, type Expression } from '../../formula/expression';
 import { typeset, typesetName } from '../../formula/typeset';
-import type { Step } from '../../result/plot';
-import { isRefusal } from '../../result/result';
+import type { Step } from '../../protocol/plot';
+import { isRefusal } from '../../protocol/result';
 import type { FittedGroup } from '../model';
 import { tex, texNumber } from '../tex';
 import { derivedFormulas } from './derived';

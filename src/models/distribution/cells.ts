@@ -1,5 +1,5 @@
 import { bisectRight, least, range } from 'd3-array';
-import type { Weighted } from '../../numeric/condense';
+import type { Weighted } from '../../numeric/tally';
 import type { Vector } from '../../numeric/curvature';
 import type { Likelihood } from './likelihood';
 

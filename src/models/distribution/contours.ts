@@ -1,7 +1,7 @@
 import type { Vector } from '../../numeric/curvature';
 import type { Series } from '../../numeric/summary';
-import type { Range } from '../../result/declaration';
-import type { Plot, View } from '../../result/plot';
+import type { Range } from '../../protocol/declaration';
+import type { Plot, View } from '../../protocol/plot';
 import { contourPlot } from '../plots/contours';
 import { spaced, traced } from '../plots/curve';
 import type { Family } from './family';

@@ -1,7 +1,7 @@
 import { sum } from 'd3-array';
 import { scaled } from '../../numeric/curvature';
 import type { Summary } from '../../numeric/summary';
-import type { Estimate, Fit, Note } from '../../result/result';
+import type { Estimate, Fit, Note } from '../../protocol/result';
 import type { Options } from '../model';
 import type { Family } from './family';
 import { fitTest } from './fit-test';

@@ -1,8 +1,8 @@
 import { climb } from '../../numeric/climb';
 import { moved, scaled, type Vector } from '../../numeric/curvature';
 import { profileInterval, type Profile } from '../../numeric/profile';
-import type { Range } from '../../result/declaration';
-import type { Estimate } from '../../result/result';
+import type { Range } from '../../protocol/declaration';
+import type { Estimate } from '../../protocol/result';
 import { plainAxes, type Likelihood, type Peak } from './likelihood';
 
 /** A quantity to be held at trial values. */

@@ -1,4 +1,4 @@
-import type { Fit, Note } from '../../result/result';
+import type { Fit, Note } from '../../protocol/result';
 import type { Family } from './family';
 import type { Peak } from './likelihood';
 import { labelOf } from './quantities';

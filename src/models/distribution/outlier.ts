@@ -1,5 +1,5 @@
 import { seriesOf, type Summary } from '../../numeric/summary';
-import type { Note } from '../../result/result';
+import type { Note } from '../../protocol/result';
 import type { Likelihood, Peak } from './likelihood';
 
 /** The share of the fit test's level that goes to the most extreme value: too little to change the level. */

@@ -1,4 +1,4 @@
-import type { Quantity } from '../../result/declaration';
+import type { Quantity } from '../../protocol/declaration';
 import { FAMILIES } from './families';
 
 export const QUANTITIES: Record<string, Quantity> = {

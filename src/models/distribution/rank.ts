@@ -1,7 +1,7 @@
 import { groups, sum } from 'd3-array';
 import { seriesOf, type Series, type Summary } from '../../numeric/summary';
-import { refuse, type Fit, type Note, type Refusal } from '../../result/result';
-import { listed } from '../../result/words';
+import { refuse, type Fit, type Note, type Refusal } from '../../protocol/result';
+import { listed } from '../../protocol/words';
 import type { Ranking } from '../model';
 import { FAMILIES, familyOf } from './families';
 import type { Family } from './family';

@@ -1,4 +1,5 @@
-import { condense, type Weighted } from '../../numeric/condense';
+import { condense } from '../../numeric/condense';
+import type { Weighted } from '../../numeric/tally';
 import { quantileOfSorted, sorted } from '../../numeric/quantile';
 import type { Series } from '../../numeric/summary';
 

@@ -1,5 +1,5 @@
 import { seriesOf, type Summary } from '../../numeric/summary';
-import type { Note } from '../../result/result';
+import type { Note } from '../../protocol/result';
 import type { Family } from './family';
 import type { Sample } from './sample';
 

@@ -1,6 +1,6 @@
 import { moved, type Vector } from '../../numeric/curvature';
 import { rootNear } from '../../numeric/root';
-import type { Estimate } from '../../result/result';
+import type { Estimate } from '../../protocol/result';
 import type { Member } from './family';
 import { constrainedInterval, METHOD, roughError, type Constraint } from './intervals';
 import type { Likelihood, Peak } from './likelihood';

@@ -1,5 +1,5 @@
 import { allowedDrop } from '../../numeric/profile';
-import type { Step } from '../../result/plot';
+import type { Step } from '../../protocol/plot';
 import type { FittedGroup } from '../model';
 import { tex } from '../tex';
 import { familyOf, parametersOf } from './families';

@@ -1,7 +1,7 @@
 import { normalLaw, studentLaw } from '../../numeric/laws';
 import type { Moments } from '../../numeric/moments';
 import { seriesOf, type Summary } from '../../numeric/summary';
-import type { Comparison, Estimate } from '../../result/result';
+import type { Comparison, Estimate } from '../../protocol/result';
 import { centralInterval } from '../interval';
 import type { GaussianOptions } from './fit';
 

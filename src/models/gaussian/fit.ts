@@ -2,7 +2,7 @@ import { inverseGammaLaw, normalLaw, studentLaw } from '../../numeric/laws';
 import type { Moments } from '../../numeric/moments';
 import { LN_2PI } from '../../numeric/special';
 import { seriesOf, type Summary } from '../../numeric/summary';
-import { refuse, type Estimate, type Fit, type Note, type Refusal } from '../../result/result';
+import { refuse, type Estimate, type Fit, type Note, type Refusal } from '../../protocol/result';
 import { centralInterval } from '../interval';
 import type { Options } from '../model';
 

@@ -1,7 +1,7 @@
 import { centralRange, inverseGammaLaw, normalLaw, studentLaw, type Law } from '../../numeric/laws';
 import { seriesOf } from '../../numeric/summary';
-import type { Range } from '../../result/declaration';
-import type { Mark, Plot, View } from '../../result/plot';
+import type { Range } from '../../protocol/declaration';
+import type { Mark, Plot, View } from '../../protocol/plot';
 import { percent } from '../interval';
 import type { FittedGroup } from '../model';
 import { contourPlot } from '../plots/contours';

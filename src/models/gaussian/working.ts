@@ -1,5 +1,5 @@
 import { seriesOf } from '../../numeric/summary';
-import type { Step } from '../../result/plot';
+import type { Step } from '../../protocol/plot';
 import type { FittedGroup } from '../model';
 import { tex } from '../tex';
 import { squaresAbout, type GaussianOptions } from './fit';

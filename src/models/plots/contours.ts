@@ -1,5 +1,5 @@
-import type { Range } from '../../result/declaration';
-import type { Plot } from '../../result/plot';
+import type { Range } from '../../protocol/declaration';
+import type { Plot } from '../../protocol/plot';
 import { spaced } from './curve';
 
 export interface Surface {

@@ -1,5 +1,5 @@
-import type { Range } from '../../result/declaration';
-import type { Axis, Band } from '../../result/plot';
+import type { Range } from '../../protocol/declaration';
+import type { Axis, Band } from '../../protocol/plot';
 
 /** `count` positions from end to end, evenly spaced on a linear or a logarithmic axis. */
 export function spaced([low, high]: Range, count: number = 161, log: boolean = false): number[] {

@@ -1,4 +1,4 @@
-import type { Plot } from '../../result/plot';
+import type { Plot } from '../../protocol/plot';
 import { percent } from '../interval';
 import type { FittedGroup } from '../model';
 

@@ -1,7 +1,7 @@
 import { binned, isSkewed } from '../../numeric/bins';
 import type { Summary } from '../../numeric/summary';
-import type { Range } from '../../result/declaration';
-import type { Line, Plot, View } from '../../result/plot';
+import type { Range } from '../../protocol/declaration';
+import type { Line, Plot, View } from '../../protocol/plot';
 import { axisOf, spaced, traced } from './curve';
 import { sampleCaption } from './thin';
 

@@ -1,7 +1,7 @@
 import { range } from 'd3-array';
 import { sorted } from '../../numeric/quantile';
 import type { Series, Summary } from '../../numeric/summary';
-import type { Plot } from '../../result/plot';
+import type { Plot } from '../../protocol/plot';
 import { axisOf, spaced } from './curve';
 import { pick, sampleCaption } from './thin';
 

@@ -1,6 +1,6 @@
 import { isSkewed } from '../../numeric/bins';
 import type { Summary } from '../../numeric/summary';
-import type { Plot, View } from '../../result/plot';
+import type { Plot, View } from '../../protocol/plot';
 import { axisOf } from './curve';
 import { pick, sampleCaption, thinnedRows } from './thin';
 

@@ -1,5 +1,5 @@
 import { isSampled, type Summary } from '../../numeric/summary';
-import { grouped } from '../../result/words';
+import { grouped } from '../../protocol/words';
 
 /** The most points that one scatter plot draws. */
 const MOST_POINTS = 2000;

@@ -1,5 +1,5 @@
 import { seriesOf, type Summary } from '../../numeric/summary';
-import { refuse, type Estimate, type Fit, type Note, type Refusal } from '../../result/result';
+import { refuse, type Estimate, type Fit, type Note, type Refusal } from '../../protocol/result';
 import { countStatistics } from '../counts/deviance';
 import { countFitTest } from '../counts/fit-test';
 import type { Options } from '../model';

@@ -1,7 +1,8 @@
-import { condense, type Weighted } from '../../numeric/condense';
+import { condense } from '../../numeric/condense';
+import type { Weighted } from '../../numeric/tally';
 import { profileInterval } from '../../numeric/profile';
 import { seriesOf, type Summary } from '../../numeric/summary';
-import type { Range } from '../../result/declaration';
+import type { Range } from '../../protocol/declaration';
 import { bestBetween, bestLine, designOf, dot, type Design, type Ends } from './line';
 
 /** The likelihood of lines through one set of counts, around its maximum. */

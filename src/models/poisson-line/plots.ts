@@ -1,6 +1,6 @@
 import { seriesOf, type Summary } from '../../numeric/summary';
-import type { Range } from '../../result/declaration';
-import type { Plot } from '../../result/plot';
+import type { Range } from '../../protocol/declaration';
+import type { Plot } from '../../protocol/plot';
 import { devianceResiduals, fitPlot, observedCounts, residualPlot } from '../counts/plots';
 import type { FittedGroup } from '../model';
 import { contourPlot } from '../plots/contours';

@@ -1,6 +1,6 @@
 import { allowedDrop } from '../../numeric/profile';
 import { findSeries, seriesOf } from '../../numeric/summary';
-import type { Step } from '../../result/plot';
+import type { Step } from '../../protocol/plot';
 import type { FittedGroup } from '../model';
 import { tex } from '../tex';
 

@@ -1,8 +1,8 @@
 import type { ScaleOptions } from 'chart.js';
 import { extent, ticks } from 'd3-array';
 import { plain, superscript } from '../../report/round';
-import type { Range } from '../../result/declaration';
-import type { Axis, Mark, Plot } from '../../result/plot';
+import type { Range } from '../../protocol/declaration';
+import type { Axis, Mark, Plot } from '../../protocol/plot';
 import { faded, type Theme } from './theme';
 
 type Direction = 'x' | 'y';

@@ -1,5 +1,5 @@
 import type { Chart, Plugin } from 'chart.js';
-import type { Band, Bars, Line, Mark, Points, Rule } from '../../result/plot';
+import type { Band, Bars, Line, Mark, Points, Rule } from '../../protocol/plot';
 import { penOf, type Pen } from './pen';
 import { paintColourScale, paintRegion } from './region';
 import { colourOf, dashOf, type Theme } from './theme';

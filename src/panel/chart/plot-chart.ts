@@ -11,7 +11,7 @@ import {
   type ChartOptions,
   type LegendItem,
 } from 'chart.js';
-import type { Plot, Points } from '../../result/plot';
+import type { Plot, Points } from '../../protocol/plot';
 import { scaleOf } from './axes';
 import { painter, type Painting } from './painter';
 import { COLOUR_SCALE_WIDTH } from './region';

@@ -1,6 +1,6 @@
 import { contours } from 'd3-contour';
 import { interpolateViridis } from 'd3-scale-chromatic';
-import type { Region } from '../../result/plot';
+import type { Region } from '../../protocol/plot';
 import type { Pen } from './pen';
 
 const BANDS = 10;

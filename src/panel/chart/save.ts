@@ -1,4 +1,4 @@
-import type { Plot } from '../../result/plot';
+import type { Plot } from '../../protocol/plot';
 import { PlotChart } from './plot-chart';
 import { PAPER } from './theme';
 

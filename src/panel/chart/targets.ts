@@ -1,7 +1,7 @@
 import { least } from 'd3-array';
 import { counted, plain } from '../../report/round';
-import type { ToHost } from '../../result/messages';
-import type { Plot } from '../../result/plot';
+import type { ToHost } from '../../protocol/messages';
+import type { Plot } from '../../protocol/plot';
 import type { PlotChart } from './plot-chart';
 
 /** A point or a bar that stands for lines of the source. */

@@ -1,5 +1,5 @@
 import { color } from 'chart.js/helpers';
-import type { Line } from '../../result/plot';
+import type { Line } from '../../protocol/plot';
 
 export interface Theme {
   text: string;

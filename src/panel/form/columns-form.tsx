@@ -1,8 +1,8 @@
 import type { JSX } from 'preact';
 import { parseOption, printOption } from '../../report/option-text';
 import { percent } from '../../report/round';
-import { BY, LEVEL, type Role } from '../../result/declaration';
-import type { TypedSummary } from '../../result/request';
+import { BY, LEVEL, type Role } from '../../protocol/declaration';
+import type { TypedSummary } from '../../protocol/request';
 import { currentColumns } from '../columns';
 import type { PanelProps } from '../state';
 import { Checkbox, Field, Select, TextBox, UseEditor } from './controls';

@@ -1,6 +1,6 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
-import type { Hint } from '../../result/declaration';
+import type { Hint } from '../../protocol/declaration';
 import { tell } from '../host';
 
 const TYPING_SETTLES_MS = 600;

@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { parseOption, printOption } from '../../report/option-text';
-import type { Option } from '../../result/declaration';
+import type { Option } from '../../protocol/declaration';
 import type { PanelProps } from '../state';
 import { Field, Select, Slider, TextBox } from './controls';
 

@@ -1,14 +1,13 @@
 import type { JSX } from 'preact';
 import { formatOf, SEPARATOR_NAMES } from '../../report/labels';
+import { parseCodes } from '../../report/option-text';
 import { plain } from '../../report/round';
-import type { Reading } from '../../result/reading';
-import type { Format } from '../../result/request';
+import type { Reading } from '../../protocol/reading';
+import { TO_THE_END, type Format } from '../../protocol/request';
 import { positionalColumns } from '../columns';
 import { LineLink } from '../results/line-link';
 import type { PanelProps } from '../state';
 import { Checkbox, Field, Select, TextBox } from './controls';
-
-const TO_THE_END = 2 ** 31;
 
 /** How the data was read: in one line, and unfolded with a control to correct each part. */
 export function ReadingForm({ counts, ...props }: PanelProps & { counts?: string }): JSX.Element | null {
@@ -54,7 +53,7 @@ function Corrections({ isCorrected, ...props }: PanelProps & { isCorrected: bool
   return (
     <div class="form" role="group" aria-label="Corrections">
       {choose('Separator', 'separator', SEPARATOR_NAMES)}
-      {choose('Decimal mark', 'decimal', { '.': 'point', ',': 'comma' })}
+      {choose('Decimal mark', 'decimal', { '.': 'point', ',': 'comma', both: 'both' })}
       {choose('Header', 'header', { true: 'yes', false: 'no' })}
       {!(source.kind === 'resource' && source.selection) && (
         <Field label="Lines">
@@ -68,6 +67,15 @@ function Corrections({ isCorrected, ...props }: PanelProps & { isCorrected: bool
           />
         </Field>
       )}
+      <Field label="Missing" help="Words and numbers that mean “missing”, besides the usual ones.">
+        <TextBox
+          label="Missing values"
+          placeholder="e.g. -999"
+          value={format.missing?.join('; ') ?? ''}
+          isComplete={() => false}
+          onCommit={(text) => correct({ missing: text.trim() ? parseCodes(text) : undefined })}
+        />
+      </Field>
       <Checkbox
         label="Skip unreadable cells"
         checked={format.skipUnreadable ?? false}

@@ -11,7 +11,7 @@ import {
   statisticsTable,
   type Subject,
 } from '../../report/tables';
-import { declarationOf, type Declaration } from '../../result/declaration';
+import { declarationOf, type Declaration } from '../../protocol/declaration';
 import type { PanelProps } from '../state';
 import { Grid } from './grid';
 import { Notes } from './notes';

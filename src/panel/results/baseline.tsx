@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { counted, rounded } from '../../report/round';
 import { baselineTable } from '../../report/tables';
-import type { Analysis, Sample } from '../../result/analysis';
+import type { Analysis, Sample } from '../../protocol/analysis';
 import { tell } from '../host';
 import { Grid } from './grid';
 

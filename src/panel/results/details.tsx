@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { matrixTables, methodsOf, statisticsTable, type Subject } from '../../report/tables';
-import type { Analysis } from '../../result/analysis';
+import type { Analysis } from '../../protocol/analysis';
 import { Grid } from './grid';
 import { Network } from './network';
 import { Working } from './working';

@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Table } from '../../report/tables';
-import { grouped } from '../../result/words';
+import { grouped } from '../../protocol/words';
 
 const ROWS_AT_FIRST = 14;
 

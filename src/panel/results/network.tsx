@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import type { Parameter } from '../../result/plot';
+import type { Parameter } from '../../protocol/plot';
 
 const [WIDTH, TOP, BOTTOM, RADIUS] = [300, 22, 98, 18];
 const MOST_DRAWN = 4;

@@ -1,6 +1,6 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { printOption } from '../../report/option-text';
-import type { Fix, Note } from '../../result/result';
+import type { Fix, Note } from '../../protocol/result';
 import { UseEditor } from '../form/controls';
 import type { PanelProps } from '../state';
 import { LinkedText } from './line-link';

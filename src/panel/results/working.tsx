@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
-import type { Step } from '../../result/plot';
+import type { Step } from '../../protocol/plot';
 
 export function Working({ steps }: { steps: Step[] }): JSX.Element {
   return (

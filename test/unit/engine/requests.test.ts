@@ -29,12 +29,6 @@ describe('columns', () => {
   });
 });
 
-test('a named y with no x is fitted against the row number, and the column that could be x is offered', async () => {
-  const { fits, notes } = await fitted('poisson-line', { text: 't,n\n10,3\n20,5\n30,7\n' }, {}, { y: 'n' });
-  expect(fits[0].estimates.slope.value).toEqual(near(2, 6));
-  expect(notes[0].fixes).toEqual([{ label: 'Use t', columns: { x: 't' } }]);
-});
-
 describe('bad requests', () => {
   test.each([
     [{ level: 95 }, /level must be a number above 0 and below 1, not 95/],

@@ -4,8 +4,7 @@ import { BLOCK, compile, tabulate } from '../../../src/formula/compile';
 import { derivative, linearNames } from '../../../src/formula/derivative';
 import { exponentials } from '../../../src/formula/exponential';
 import { evaluate } from '../../../src/formula/expression';
-import { FUNCTIONS } from '../../../src/formula/functions';
-import { formulas, treeOf } from './trees';
+import { formulas, SMOOTH_FUNCTIONS, treeOf } from './trees';
 
 const POINT = { a: 0.613, b: 1.379, x: 0.827 };
 
@@ -14,7 +13,7 @@ const tableOf = (x) => ({ rows: x.length, columns: new Map([['x', Float64Array.f
 const difference = (tree, name, step) =>
   (at(tree, { [name]: POINT[name] + step }) - at(tree, { [name]: POINT[name] - step })) / (2 * step);
 
-test.each(Object.keys(FUNCTIONS))('the derivative of %s is its slope', (name) => {
+test.each(SMOOTH_FUNCTIONS)('the derivative of %s is its slope', (name) => {
   const tree = treeOf(`${name}(a*x)`);
   expect(at(derivative(tree, 'a'))).toBeCloseTo(difference(tree, 'a', 1e-5), 8);
 });

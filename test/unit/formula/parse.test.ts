@@ -48,7 +48,7 @@ test.each([
   ['a*`time', 3, /backtick/],
   ['y = a = b', 7, /right of/],
   ['1e999*x', 1, /too large/],
-  ['a*x + process.exit(1)', 14, /no meaning/],
+  ['a*x + process.exit(1)', 7, /not a function/],
   ['constructor(1)', 1, /not a function/],
 ])('%j is refused at character %d', (text, position, message) => {
   expect(parseFormula(text).reason).toMatchObject({ position, message: expect.stringMatching(message) });

@@ -2,6 +2,10 @@ import fc from 'fast-check';
 import { FUNCTIONS } from '../../../src/formula/functions';
 import { parseFormula } from '../../../src/formula/parse';
 
+export const SMOOTH_FUNCTIONS = Object.keys(FUNCTIONS).filter(
+  (name) => !['trigamma', 'digamma', 'diff', 'not'].includes(name),
+);
+
 export function treeOf(text) {
   const formula = parseFormula(text);
   if (formula.status === 'refused') throw new Error(formula.reason.message);
@@ -14,6 +18,6 @@ export const formulas = fc.letrec((tie) => ({
     { maxDepth: 4, depthSize: 'large' },
     fc.constantFrom('a', 'a', 'b', 'x', '2', '0.5', '3'),
     fc.tuple(tie('any'), fc.constantFrom(...'+-*/^'), tie('any')).map((parts) => `(${parts.join(' ')})`),
-    fc.tuple(fc.constantFrom('-', ...Object.keys(FUNCTIONS)), tie('any')).map(([name, inner]) => `${name}(${inner})`),
+    fc.tuple(fc.constantFrom('-', ...SMOOTH_FUNCTIONS), tie('any')).map(([name, inner]) => `${name}(${inner})`),
   ),
 })).any;

@@ -52,7 +52,9 @@ export class Draw {
     else if (node.kind === 'call') this.call(node, target);
     else if (node.kind === '^') this.power(node.left, node.right, target);
     else if (node.kind === '*' || node.kind === '/') this.product(factorsOf(node), target);
-    else this.sum(termsOf(node), target);
+    else if (node.kind === '+' || node.kind === '-') this.sum(termsOf(node), target);
+    // The two sides of a comparison, or of min or max, matter where their difference is zero.
+    else if ('left' in node) this.sum(termsOf({ ...node, kind: '-' }), target);
   }
 
   private call(node: Expression & { kind: 'call' }, target?: Target): void {
@@ -130,7 +132,7 @@ export class Draw {
 
   /** Whether its undecided parameters can give the node any size without changing its shape. */
   private isScalable(node: Expression): boolean {
-    if (node.kind === 'name' || node.kind === 'number') return this.isOpen(node);
+    if (node.kind === 'name' || node.kind === 'number' || node.kind === 'text') return this.isOpen(node);
     if (node.kind === 'negate') return this.isScalable(node.argument);
     if (node.kind === 'call') return (node.name === 'sqrt' || node.name === 'abs') && this.isScalable(node.argument);
     if (node.kind === '^') return !this.isOpen(node.right) && this.isScalable(node.left);

@@ -1,5 +1,5 @@
 import { range } from 'd3-array';
-import type { Table } from '../../../formula/compile';
+import type { Frame } from '../../../formula/compile';
 import { strongestCycles } from '../../../numeric/periodogram';
 import { perExposure } from '../loss';
 import type { Problem } from '../problem';
@@ -7,7 +7,7 @@ import { smaller, thinned, withRows } from '../smaller';
 import { hasWave } from '../waves';
 
 /** A small weighted least-squares problem with about the same minimum as the real one, in order of x. */
-export interface Sample extends Table {
+export interface Sample extends Frame {
   y: Float64Array;
   weights: Float64Array;
   /** The strongest frequencies of the whole data, if the sample may be too sparse to show them. */

@@ -1,4 +1,4 @@
-import type { Fit } from '../../../result/result';
+import type { Fit } from '../../../protocol/result';
 import type { Family } from '../family';
 import { beta } from './beta';
 import { exponential } from './exponential';

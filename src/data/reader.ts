@@ -1,0 +1,137 @@
+import { LRUCache } from 'lru-cache';
+import { isSampled, type Keep } from '../numeric/summary';
+import type { Control, Data, Format } from '../protocol/request';
+import { isRefusal, refuse, type Refusal } from '../protocol/result';
+import { WorkerDied } from '../threads/pool';
+import { openArrays } from './arrays';
+import type { Plan, Reduced } from './plan';
+import { sampleLimit } from './reduce/groups';
+import { Merger } from './reduce/merger';
+import type { Table } from './table';
+import { TUNING, type Threads, type Tuning } from './text/chunks';
+import { Documents, type Document } from './text/documents';
+import { wholeOf } from './text/excerpt';
+import { isFileError } from './text/file';
+import { sectionsOf, type Section } from './text/sections';
+import { textTables } from './text/table';
+
+/** Data that has rows. */
+export type Rows = Exclude<Data, { summary: unknown }>;
+
+const TABLE_BYTES = 256 * 2 ** 20;
+const REDUCED_BYTES = 768 * 2 ** 20;
+
+/** Takes data to tables and tables to summaries, and remembers both steps. Cancelling rejects with the signal's reason. */
+export class Reader {
+  private readonly documents = new Documents();
+  private readonly sections = new WeakMap<Document, LRUCache<string, Section[] | Refusal>>();
+  private readonly tables = new LRUCache<string, Table[] | Refusal>({
+    max: 32,
+    maxSize: TABLE_BYTES,
+    sizeCalculation: weighTables,
+  });
+  private readonly reductions = new LRUCache<string, Reduced | Refusal>({
+    max: 64,
+    maxSize: REDUCED_BYTES,
+    sizeCalculation: weighReduced,
+  });
+
+  constructor(
+    private readonly pool: Threads['pool'],
+    private readonly tuning: Tuning = TUNING,
+  ) {}
+
+  /** The tables that the start of the data shows, or with `isThorough` all of them. There is at least one. */
+  async open(data: Rows, format: Format, control: Control, isThorough: boolean = false): Promise<Table[] | Refusal> {
+    control.signal?.throwIfAborted();
+    try {
+      if ('arrays' in data) return listOf(openArrays(data.arrays, format));
+      const document = await this.documents.find(data, format.encoding, control.signal);
+      return isRefusal(document) ? document : await this.openDocument(document, format, control, isThorough);
+    } catch (error) {
+      return refusalFor(error);
+    }
+  }
+
+  /** Reads the columns of a plan. A repeat gives the very same summaries. */
+  async reduce(table: Table, plan: Plan, format: Format, control: Control): Promise<Reduced | Refusal> {
+    control.signal?.throwIfAborted();
+    const keyFor = (keep: Keep): string => JSON.stringify({ ...plan, keep }) + table.key;
+    for (const keep of table.key ? ([plan.keep, 'sample', 'rows'] as const) : []) {
+      const known = this.reductions.get(keyFor(keep));
+      if (known && (keep === plan.keep || serves(known, plan))) return known;
+    }
+    try {
+      for (const pass = table.pass(plan); ;) {
+        const merger = new Merger(table, plan, format);
+        const outcome = await pass(merger, control);
+        if (outcome === 'again') continue;
+        const reduced = outcome ?? (await merger.finish(control.signal));
+        if (table.key) this.reductions.set(keyFor(plan.keep), reduced);
+        return reduced;
+      }
+    } catch (error) {
+      return refusalFor(error);
+    }
+  }
+
+  /** Forgets all that it has read. */
+  clear(): void {
+    for (const cache of [this.documents, this.tables, this.reductions]) cache.clear();
+  }
+
+  private async openDocument(
+    document: Document,
+    format: Format,
+    control: Control,
+    isThorough: boolean,
+  ): Promise<Table[] | Refusal> {
+    const keyFor = (own: Format): string => JSON.stringify([document.id, isThorough, { ...own, section: undefined }]);
+    const search = { pool: this.pool, tuning: this.tuning, format, control, isThorough };
+    const whole = async (): Promise<Section[] | Refusal> => {
+      const unselected = { ...format, selection: undefined, lines: undefined };
+      const known = this.sections.get(document) ?? new LRUCache<string, Section[] | Refusal>({ max: 4 });
+      const sections =
+        known.get(keyFor(unselected)) ??
+        (await sectionsOf(wholeOf(document.source), { ...search, format: unselected }));
+      this.sections.set(document, known.set(keyFor(unselected), sections));
+      return sections;
+    };
+    const tables = this.tables.get(keyFor(format)) ?? (await textTables(document, keyFor(format), search, whole));
+    this.tables.set(keyFor(format), tables);
+    return tables;
+  }
+}
+
+function listOf(table: Table | Refusal): Table[] | Refusal {
+  return isRefusal(table) ? table : [table];
+}
+
+/** Whether a reduction that was made with another `keep` holds just what the plan's own would, or more. */
+function serves(reduced: Reduced | Refusal, { keep, series }: Plan): boolean {
+  if (isRefusal(reduced)) return false;
+  const rows = reduced.groups.reduce((sum, { n }) => sum + n, 0);
+  return keep === 'moments' || (rows <= sampleLimit(series.length) && !reduced.groups.some(isSampled));
+}
+
+function refusalFor(error: unknown): Refusal {
+  if (error instanceof WorkerDied)
+    return refuse(
+      'worker-died',
+      'A thread that was reading the data ended unexpectedly, perhaps for lack of memory. Try again.',
+    );
+  if (isFileError(error)) return refuse(error.cause, error.message);
+  throw error;
+}
+
+function weighTables(tables: Table[] | Refusal): number {
+  return isRefusal(tables) ? 1000 : Math.min(1 + tables[0].weight, TABLE_BYTES / 2);
+}
+
+function weighReduced(reduced: Reduced | Refusal): number {
+  if (isRefusal(reduced)) return 1000;
+  return reduced.groups.reduce(
+    (sum, { series, lines }) => sum + series.length * (400 + 8 * lines.length) + 4 * lines.length,
+    5000,
+  );
+}

@@ -1,0 +1,116 @@
+import type { Control } from '../../protocol/request';
+import { allow, close, newClaims } from '../../threads/claims';
+import { pace } from '../../threads/pace';
+import type { Pool } from '../../threads/pool';
+import { isSequential } from '../prepare';
+import { sampleLimit } from '../reduce/groups';
+import { FINEST, type Grain } from '../reduce/reducer';
+import { shared } from './bytes';
+import { LONGEST_RANGE } from './scan/stage';
+import { countRanges, rangeScanner, type ScanJob, type TextChunk, type textTasks } from './tasks';
+
+/** Which thread reads, and in what steps. It depends on the size of the text alone. */
+export interface Tuning {
+  /** Up to this size, reading in the calling thread is over before workers would have started. */
+  inThreadBytes: number;
+  /** Short enough that a range of odd rows does not stall the calling thread. */
+  inThreadRangeBytes: number;
+  workerRangeBytes: number;
+}
+
+export const TUNING: Tuning = { inThreadBytes: 12 << 20, inThreadRangeBytes: 1 << 15, workerRangeBytes: LONGEST_RANGE };
+
+/** The threads that reading may use, and how. */
+export interface Threads {
+  pool: Pool<typeof textTasks>;
+  tuning: Tuning;
+}
+
+/** How much more a byte counts than in a table. A log is read as text; so is a list, and in one step. */
+const COSTS = { table: 1, log: 16, list: 384 };
+/** For each worker, how many ranges may be read before they are merged. */
+const RANGES_AHEAD = 3;
+const TRACE_BLOCK = 256;
+
+/** What each range of a text holds, in order. Leaving the loop early stops the work. */
+export async function* chunksOf(
+  work: Omit<ScanJob, 'rangeBytes' | 'grain'> & { rowBytes: number },
+  { pool, tuning }: Threads,
+  control: Control,
+): AsyncGenerator<TextChunk> {
+  const { rules, start, end } = work.scan;
+  const isSmall = end - start <= tuning.inThreadBytes / COSTS[rules.kind];
+  const inThread = isSmall || (isSequential(work.plan) && rules.kind !== 'list');
+  const grain = isSmall ? FINEST : grainOf(work);
+  const job = { ...work, grain, rangeBytes: inThread ? tuning.inThreadRangeBytes : tuning.workerRangeBytes };
+  const count = countRanges(job);
+  const workers = inThread
+    ? undefined
+    : new Workers({ ...job, source: await shared(job.source, control.signal) }, pool, control.signal);
+  const scanRange = inThread ? rangeScanner(job) : undefined;
+  try {
+    for (let index = 0, from = start, reported = 0; index < count; index++) {
+      await pace(control.signal);
+      const next: TextChunk | undefined = scanRange?.(index, from) ?? (await workers?.take(index, from));
+      if (!next) return;
+      from = next.to;
+      yield next;
+      const done = (index + 1) / count;
+      if ((workers || count > 16) && done >= reported + 0.01)
+        control.onProgress?.({ stage: 'reading', done: (reported = done) });
+    }
+  } finally {
+    workers?.dismiss();
+  }
+}
+
+/** Where far more rows are expected than a sample holds, each worker thins its own. */
+function grainOf({ scan, plan, rowBytes }: Pick<ScanJob, 'scan' | 'plan'> & { rowBytes: number }): Grain {
+  const excess = (scan.end - scan.start) / rowBytes / sampleLimit(plan.series.length);
+  const thins = plan.keep === 'sample' && !plan.keys?.length && !plan.where && excess >= 4;
+  return { stride: thins ? 2 ** Math.ceil(Math.log2(excess)) : 1, block: scan.rules.kind === 'list' ? 1 : TRACE_BLOCK };
+}
+
+/** The workers on one job. They claim ranges as they come free, and so deliver them out of order. */
+class Workers {
+  private readonly claims = newClaims();
+  private readonly arrived = new Map<number, TextChunk>();
+  private failure?: { error: unknown };
+  private wake?: () => void;
+
+  constructor(
+    private readonly job: ScanJob,
+    private readonly pool: Threads['pool'],
+    private readonly signal?: AbortSignal,
+  ) {
+    const onPart = (part: unknown): void => {
+      this.arrived.set((part as TextChunk).index, part as TextChunk);
+      this.wake?.();
+    };
+    for (let worker = 0; worker < Math.min(pool.size, countRanges(job)); worker++) {
+      pool.run('scanRanges', { job, claims: this.claims }, { signal, onPart }).catch((error: unknown) => {
+        this.failure ??= { error };
+        this.wake?.();
+      });
+    }
+  }
+
+  /** The range with this index, whose first row starts at `from`. */
+  async take(index: number, from: number): Promise<TextChunk> {
+    allow(this.claims, index + RANGES_AHEAD * this.pool.size);
+    let chunk: TextChunk | undefined;
+    while (!(chunk = this.arrived.get(index))) {
+      if (this.failure) throw this.failure.error;
+      await new Promise<void>((resolve) => (this.wake = resolve));
+    }
+    this.arrived.delete(index);
+    // The worker took a quoted line break for the start of a row.
+    return chunk.from === from
+      ? chunk
+      : this.pool.run('scanRange', { job: this.job, index, from }, { signal: this.signal });
+  }
+
+  dismiss(): void {
+    close(this.claims);
+  }
+}

@@ -1,0 +1,81 @@
+import type { Refusal } from '../../protocol/result';
+import { claim, type Claims } from '../../threads/claims';
+import type { TaskContext } from '../../threads/pool';
+import type { Plan } from '../plan';
+import { Reducer, type Chunk, type Grain } from '../reduce/reducer';
+import { bytesOf, type Source } from './bytes';
+import type { Excerpt } from './excerpt';
+import { inferLayout } from './infer';
+import { listLayout } from './infer/list';
+import type { Layout, Overrides } from './layout';
+import { Scanner, type Extent, type Range, type Scan } from './scan/scanner';
+import { Window } from './scan/window';
+import { stretchesOf, type Stretch } from './summary-rows';
+
+/** One pass over a text, as any thread needs it. */
+export interface ScanJob {
+  source: Source;
+  scan: Scan;
+  plan: Plan;
+  grain: Grain;
+  /** The text is cut at the multiples of this, whatever the number of threads. */
+  rangeBytes: number;
+  /** Whether to give the stretches that summary rows are checked against. */
+  audits: boolean;
+}
+
+/** What one range of a text holds. */
+export interface TextChunk extends Chunk, Extent {
+  index: number;
+  stretches?: Stretch[][];
+}
+
+/** The work of reading that can run in a worker. */
+export const textTasks = {
+  infer: ({ head, overrides }: { head: string; overrides: Overrides }): Layout | Refusal =>
+    inferLayout(head, overrides),
+
+  inferList: ({ text, overrides }: { text: Excerpt; overrides: Overrides }): Layout | Refusal =>
+    listLayout(new Window(bytesOf(text.source)).load(text.start, text.end).text(), overrides),
+
+  /** Claims ranges until none is left, and sends what each holds. The kept rows are copied out of the scanner's arrays. */
+  scanRanges: ({ job, claims }: { job: ScanJob; claims: Claims }, { send }: TaskContext): void => {
+    const scanRange = rangeScanner(job);
+    for (let index; (index = claim(claims)) < countRanges(job);) {
+      const chunk = scanRange(index);
+      chunk.kept &&= { columns: chunk.kept.columns.map((column) => column.slice()), lines: chunk.kept.lines.slice() };
+      const arrays = [chunk.moments, ...(chunk.kept ? [...chunk.kept.columns, chunk.kept.lines] : [])];
+      send(
+        chunk,
+        arrays.map(({ buffer }) => buffer as ArrayBuffer),
+      );
+    }
+  },
+
+  /** One range, whose first row is known to start at `from`. */
+  scanRange: ({ job, index, from }: { job: ScanJob; index: number; from: number }): TextChunk =>
+    rangeScanner(job)(index, from),
+};
+
+export function countRanges({ scan, rangeBytes }: ScanJob): number {
+  return scan.rules.kind === 'list'
+    ? 1
+    : Math.max(Math.ceil(scan.end / rangeBytes) - Math.floor(scan.start / rangeBytes), 1);
+}
+
+/** A function that reads a job's ranges by index. */
+export function rangeScanner(job: ScanJob): (index: number, from?: number) => TextChunk {
+  const scanner = new Scanner(bytesOf(job.source), job.scan);
+  const reducer = new Reducer(scanner.batch, job.plan, job.grain);
+  return (index, from = index === 0 ? job.scan.start : undefined) => {
+    const extent = scanner.read({ ...rangeOf(job, index), from });
+    const chunk = reducer.reduce();
+    return { index, ...extent, ...chunk, stretches: job.audits ? stretchesOf(scanner.batch) : undefined };
+  };
+}
+
+/** Ranges start on page boundaries, where a file is read fastest. */
+function rangeOf({ scan, rangeBytes }: ScanJob, index: number): Range {
+  const start = (Math.floor(scan.start / rangeBytes) + index) * rangeBytes;
+  return { start: Math.max(start, scan.start), end: Math.min(start + rangeBytes, scan.end) };
+}

@@ -1,0 +1,27 @@
+// Intl does both, but its first use costs more than a small analysis does.
+
+/** "a", "a and b", "a, b and c". */
+export function listed(names: string[]): string {
+  return names.length > 1 ? `${names.slice(0, -1).join(', ')} and ${names.at(-1)}` : names.join('');
+}
+
+/** A count with its thousands marked: "1,024". */
+export function grouped(count: number): string {
+  return String(count).replace(/\B(?=(\d{3})+$)/g, ',');
+}
+
+/** The first few names in quotes, and how many more there are. */
+export function quotedList(names: string[], most: number = 12): string {
+  const rest = names.length > most ? ` and ${names.length - most} more` : '';
+  return (
+    names
+      .slice(0, most)
+      .map((name) => `"${name}"`)
+      .join(', ') + rest
+  );
+}
+
+/** "time" for "time (s)", "time [s]" and "time / s". */
+export function withoutUnit(name: string): string {
+  return name.replace(/(?<=\S)(?: ?[([][^([]*[)\]]| \/ \S+)$/, '');
+}

@@ -1,0 +1,99 @@
+import { availableParallelism } from 'node:os';
+import path from 'node:path';
+import { Worker } from 'node:worker_threads';
+
+/** The functions that a worker can run, by name. Each takes one value that can be cloned, and returns one. */
+export type Tasks = Record<string, (input: never, context: TaskContext) => unknown>;
+
+/** What a task can tell its caller while it runs. */
+export interface TaskContext {
+  onProgress: (done: number) => void;
+  /** Sends a part ahead of the output, and hands over the buffers. */
+  send: (part: unknown, transfer?: ArrayBuffer[]) => void;
+}
+
+export interface TaskControl {
+  signal?: AbortSignal;
+  onProgress?: (done: number) => void;
+  onPart?: (part: unknown) => void;
+}
+
+export interface Call {
+  name: string;
+  input: unknown;
+}
+
+export type Reply = { done: number } | { part: unknown } | { output: unknown } | { error: Error };
+
+/** A worker thread ended in the middle of a task. */
+export class WorkerDied extends Error {}
+
+/**
+ * Worker threads that start on demand and stay warm. Idle ones do not keep the process alive.
+ * A task is cancelled by ending its thread, so tasks need not look out for it.
+ */
+export class Pool<T extends Tasks> {
+  private readonly idle: Worker[] = [];
+
+  constructor(
+    /** How many tasks one analysis should run at a time. */
+    readonly size: number = Math.min(availableParallelism(), 8),
+    private readonly script: string = path.join(__dirname, 'worker.js'),
+  ) {}
+
+  /** Rejects with the signal's reason when cancelled, and with `WorkerDied` when the thread is lost. */
+  run<N extends keyof T & string>(
+    name: N,
+    input: Parameters<T[N]>[0],
+    control: TaskControl = {},
+  ): Promise<Awaited<ReturnType<T[N]>>> {
+    const { signal, onProgress, onPart } = control;
+    return new Promise((resolve, reject) => {
+      signal?.throwIfAborted();
+      const worker = this.idle.pop() ?? this.start();
+      const detach = (): void => {
+        worker.off('message', onReply).off('error', onDeath).off('exit', onDeath);
+        signal?.removeEventListener('abort', onAbort);
+      };
+      const onReply = (reply: Reply): void => {
+        if ('done' in reply) return onProgress?.(reply.done);
+        if ('part' in reply) return onPart?.(reply.part);
+        detach();
+        this.release(worker);
+        if ('error' in reply) reject(reply.error);
+        else resolve(reply.output as Awaited<ReturnType<T[N]>>);
+      };
+      const onDeath = (cause: unknown): void => {
+        detach();
+        reject(new WorkerDied('A worker thread ended unexpectedly', { cause }));
+      };
+      const onAbort = (): void => {
+        detach();
+        void worker.terminate();
+        reject(signal?.reason as Error);
+      };
+      worker.postMessage({ name, input } satisfies Call);
+      worker.on('message', onReply).on('error', onDeath).on('exit', onDeath).ref();
+      signal?.addEventListener('abort', onAbort);
+    });
+  }
+
+  /** Ends the idle threads. */
+  dispose(): void {
+    for (const worker of this.idle.splice(0)) void worker.terminate();
+  }
+
+  private start(): Worker {
+    const worker = new Worker(this.script, { execArgv: [] });
+    const forget = (): void => {
+      if (this.idle.includes(worker)) this.idle.splice(this.idle.indexOf(worker), 1);
+    };
+    return worker.on('error', forget).on('exit', forget);
+  }
+
+  private release(worker: Worker): void {
+    worker.unref();
+    if (this.idle.length < this.size) this.idle.push(worker);
+    else void worker.terminate();
+  }
+}
