@@ -1,13 +1,13 @@
-import type { Model } from '../models/model';
+import type { Model, Options } from '../models/model';
 import { MOST_GROUPS_LISTED } from '../models/plots/groups';
 import { robust } from '../models/robust';
-import { isSampled } from '../numeric/summary';
+import { isSampled, type Summary } from '../numeric/summary';
 import type { Analysis, Drawing } from '../protocol/analysis';
 import type { View } from '../protocol/plot';
 import type { Control } from '../protocol/request';
 import { hasEstimates, isRefusal, type Fit, type Refusal } from '../protocol/result';
 import { sampleOf } from './baseline';
-import { resultOf, type Fits } from './fit';
+import { optionsOf, resultOf, type Fits } from './fit';
 import type { Job } from './fit-tasks';
 import type { Fitter } from './fitter';
 import { once } from './memo';
@@ -31,12 +31,18 @@ export async function display(
   const outcome = fault ?? (await fit(job));
 
   const fits = isRefusal(outcome) ? [] : outcome.fits;
-  const shown = view.shown !== undefined && view.shown in fits ? view.shown : Math.max(fits.findIndex(hasEstimates), 0);
+  const group = fits.some((each) => each.group === view.group)
+    ? view.group
+    : (fits.find(hasEstimates) ?? fits.at(0))?.group;
+  const picked = fits.findIndex((each) => each.group === group && each.family === view.family);
+  const shown = Math.max(picked >= 0 ? picked : fits.findIndex((each) => each.group === group), 0);
   const summary = groups.find(({ group }) => group === fits.at(shown)?.group) ?? groups[0];
   const hints = model.hints ? await fitter.run('hints', { ...job, groups: [summary] }, control.signal) : {};
-  if (isRefusal(outcome)) return { result: outcome, hints };
-
   const isBayesian = model.intervals === 'credible';
+  const latest = summary.series[0].values.at((options.first ?? summary.n) - 1);
+  const steps = isBayesian && !groups.some(isSampled) ? { count: summary.n, latest } : undefined;
+  if (isRefusal(outcome)) return { result: outcome, hints, steps };
+
   const isPlainSample = !isBayesian && model.roles.length === 1 && !model.roles[0].many;
   const [drawing, percentiles] = await Promise.all([
     drawn(fitter, job, fits, fits[shown], view, control),
@@ -44,16 +50,35 @@ export async function display(
       ? fit({ model: robust.id, groups: [summary], options: { level: options.level } })
       : undefined,
   ]);
-  const latest = summary.series[0].values.at((options.first ?? summary.n) - 1);
   return {
     result: resultOf(model, reduced, outcome),
     hints,
     shown,
     ...drawing,
-    steps: isBayesian && !groups.some(isSampled) ? { count: summary.n, latest } : undefined,
+    steps,
+    fingerprint: JSON.stringify(
+      groups
+        .slice(0, MOST_GROUPS_LISTED)
+        .map(({ series: [{ n, sum, min, max }] }) => [n, sum.toPrecision(12), min, max]),
+    ),
+    nextPrior: nextPriorOf(
+      model,
+      groups.filter((each) => fits.some((fit) => fit.group === each.group && hasEstimates(fit))),
+      options,
+    ),
     robust: isRefusal(percentiles) ? undefined : percentiles?.fits[0],
     sample: isPlainSample ? sampleOf(summary) : undefined,
   };
+}
+
+function nextPriorOf(model: Model, groups: Summary[], options: Options): Analysis['nextPrior'] {
+  if (!model.nextPrior) return undefined;
+  const priors = groups.map((summary) => model.nextPrior?.({ summary, options: optionsOf(summary, options) }) ?? {});
+  if (groups[0].group === undefined) return priors[0];
+  const entries = priors.flatMap((prior, i) =>
+    Object.entries(prior).map(([name, value]) => [`${groups[i].group}.${name}`, value] as const),
+  );
+  return { groupPriors: { ...options.groupPriors, ...Object.fromEntries(entries) } };
 }
 
 /** Only the groups that can appear in a plot are posted. One more than fit tells a plot that it is cut short. */

@@ -4,7 +4,7 @@ import type { Drawing } from '../protocol/analysis';
 import type { Range } from '../protocol/declaration';
 import type { View } from '../protocol/plot';
 import type { Fit } from '../protocol/result';
-import { observed } from './fit';
+import { observed, optionsOf } from './fit';
 
 const MOST_LINES_REVEALED = 1000;
 
@@ -13,7 +13,7 @@ export function draw(model: Model, groups: Summary[], options: Options, fits: Fi
   const fitted = groups.map((summary): FittedGroup => {
     const ranking = fits.filter(({ group }) => group === summary.group);
     const fit = summary.group === shown.group ? shown : ranking[0];
-    return { summary: observed(summary, options), options, fit, ranking };
+    return { summary: observed(summary, options), options: optionsOf(summary, options), fit, ranking };
   });
   const group = fitted.find(({ fit }) => fit === shown) ?? fitted[0];
   const suffix = group.fit.group === undefined ? '' : ` · ${group.fit.group}`;
@@ -24,7 +24,6 @@ export function draw(model: Model, groups: Summary[], options: Options, fits: Fi
     ],
     working: model.working(group),
     network: model.network?.(options),
-    nextPrior: model.nextPrior?.(group),
   };
 }
 

@@ -91,7 +91,9 @@ export class Engine {
     return groups.length > 0 ? this.fitter.run('linesBetween', { model: gaussian.id, groups, options, range }) : [];
   }
 
+  /** Lets go of the caches and the idle threads. The engine can still be used. */
   dispose(): void {
+    this.reader.clear();
     this.pool.dispose();
   }
 }

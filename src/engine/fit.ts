@@ -25,7 +25,7 @@ export function fitGroups(
 ): Batch {
   const groups = whole.map((summary) => observed(summary, options));
   const outcomes = groups.map((summary, i) =>
-    fitGroup(model, summary, options, (done) => onProgress?.((i + done) / groups.length)),
+    fitGroup(model, summary, optionsOf(summary, options), (done) => onProgress?.((i + done) / groups.length)),
   );
   const rankings = outcomes.map((outcome, i): Ranking => {
     const { group, n } = groups[i];
@@ -82,6 +82,12 @@ export function compared(
     difference: finiteEstimate(difference),
     ...(ratio && Number.isFinite(ratio.value) && { ratio: finiteEstimate(ratio) }),
   };
+}
+
+/** The options with a group's own prior, where it has one. */
+export function optionsOf({ group }: Summary, options: Options): Options {
+  const own = Object.entries(options.groupPriors ?? {}).filter(([key]) => key.slice(0, key.lastIndexOf('.')) === group);
+  return { ...options, ...Object.fromEntries(own.map(([key, value]) => [key.slice(key.lastIndexOf('.') + 1), value])) };
 }
 
 /** The observations that a stepped update has reached. */

@@ -38,13 +38,15 @@ export interface Model<O extends Options = Options> extends Declaration {
   /** Suggestions for options, by name. It is also asked while required ones are missing. */
   hints?(summary: Summary, options: Partial<O>): Record<string, Hint>;
   /** The options that make this posterior the next prior. Null clears one. */
-  nextPrior?(fitted: FittedGroup<O>): Record<string, number | null | undefined>;
+  nextPrior?(fitted: Pick<FittedGroup<O>, 'summary' | 'options'>): Record<string, number | null | undefined>;
 }
 
 export interface Options {
   level: number;
   /** Declared by Bayesian models: use only this many observations. The engine cuts the summary. */
   first?: number;
+  /** Declared by them too: options that differ by group, under keys such as `setosa.priorMean`. */
+  groupPriors?: Record<string, number>;
   /** Declared by models of one column: whether the rows are independent. Absent leaves it to the data. */
   independent?: boolean;
 }

@@ -16,6 +16,10 @@ export interface Analysis extends Partial<Drawing> {
   shown?: number;
   /** How many observations can be stepped through, and the last one that is used. */
   steps?: { count: number; latest?: number };
+  /** The same for the same values, wherever they come from. */
+  fingerprint?: string;
+  /** The options that make each group's posterior its next prior. Null clears one. */
+  nextPrior?: Record<string, unknown>;
   /** The robust summary of the drawn group, for models of a single column. */
   robust?: Fit;
   /** The drawn group as it would be pinned. */
@@ -29,7 +33,6 @@ export interface Drawing {
   plots: Plot[];
   working: Step[];
   network?: Parameter[];
-  nextPrior?: Record<string, unknown>;
 }
 
 /** A column reduced to what a comparison of means needs. */

@@ -13,6 +13,8 @@ export interface Plot {
   marks: Mark[];
   /** The settings of the view that change this plot, which the panel offers beside it. */
   controls?: (keyof View)[];
+  /** Its x axis is what the option `range` limits, so a drag across it can set that. */
+  setsRange?: boolean;
 }
 
 export interface Axis {
@@ -85,11 +87,14 @@ export interface Region {
 
 /** Choices that change the plots and not the estimates. */
 export interface View {
-  /** The index in `Result.fits` of the group or family that is drawn. */
-  shown?: number;
+  /** The group and the family that are drawn. Absent or gone, they are the first group and its best family. */
+  group?: string;
+  family?: string;
   bins?: number;
   /** Absent leaves it to the skew of the data. */
   logAxis?: boolean;
+  /** The same for the x axis of a curve. */
+  logX?: boolean;
   /** The two estimates whose likelihood contours are drawn. */
   pair?: [string, string];
 }

@@ -21,7 +21,7 @@ import {
   varianceLaw,
   type Belief,
 } from './normal-inverse-chi-square';
-import { FIRST, locationHint, PRIOR_MEAN, scaleHint, spreadOf, weightHint } from './options';
+import { UPDATING, locationHint, PRIOR_MEAN, scaleHint, spreadOf, weightHint } from './options';
 import { updatePlot, type Update } from './update-plot';
 
 const PRIOR = ['priorMean', 'priorCount', 'priorVariance', 'priorDegrees'] as const;
@@ -45,7 +45,7 @@ export const bayesGaussian: Model<BothOptions> = {
       help: 'How many observations the prior variance is worth.',
       ...positive,
     },
-    FIRST,
+    ...UPDATING,
   ],
   quantities: { mean: { label: 'Mean', unitPower: 1 }, variance: { label: 'Variance (mode)', unitPower: 2 } },
   takesSummary: ['n', 'mean', 'sd'],

@@ -8,7 +8,7 @@ import { estimatesPlot } from '../plots/groups';
 import { hasNumbers } from '../suits';
 import { tex } from '../tex';
 import { meanLikelihood } from './likelihoods';
-import { FIRST, locationHint, PRIOR_MEAN, scaleHint, spreadOf } from './options';
+import { UPDATING, locationHint, PRIOR_MEAN, scaleHint, spreadOf } from './options';
 import { updatePlot } from './update-plot';
 
 interface MeanOptions extends Options {
@@ -34,7 +34,7 @@ export const bayesMean: Model<MeanOptions> = {
       above: 0,
       required: true,
     },
-    FIRST,
+    ...UPDATING,
   ],
   quantities: { mean: { label: 'Mean', unitPower: 1 }, alpha: { label: 'Weight of the prior, α', headline: true } },
   takesSummary: ['n', 'mean'],
@@ -71,7 +71,10 @@ export const bayesMean: Model<MeanOptions> = {
     return { priorMean: locationHint(x), priorSd: scaleHint(spreadOf(x)), knownVariance: scaleHint(spreadOf(x) ** 2) };
   },
 
-  nextPrior: ({ fit }) => ({ priorMean: fit.estimates.mean.value, priorSd: fit.estimates.mean.se }),
+  nextPrior({ summary, options }) {
+    const { mean, sd } = posteriorOf(seriesOf(summary, 'x'), options);
+    return { priorMean: mean, priorSd: sd };
+  },
 };
 
 /** With α = 1/(1 + nσ²/v), the posterior is normal with mean (1 − α)x̄ + αm₀ and variance ασ². */

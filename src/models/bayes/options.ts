@@ -1,7 +1,7 @@
 import type { Moments } from '../../numeric/moments';
-import type { Hint, NumberOption } from '../../protocol/declaration';
+import type { Hint, NumberOption, Option } from '../../protocol/declaration';
 
-export const FIRST: NumberOption = {
+const FIRST: NumberOption = {
   name: 'first',
   label: 'First observations',
   help: 'Update the prior with only this many observations, from the top.',
@@ -9,6 +9,18 @@ export const FIRST: NumberOption = {
   atLeast: 1,
   whole: true,
 };
+
+const GROUP_PRIORS: Option = {
+  name: 'groupPriors',
+  label: 'Priors by group',
+  help: "A group's own values of the prior's options.",
+  kind: 'numbers',
+  example: 'setosa.priorMean = 1.5',
+  advanced: true,
+};
+
+/** What every conjugate model takes. */
+export const UPDATING: Option[] = [GROUP_PRIORS, FIRST];
 
 export const PRIOR_MEAN: NumberOption = {
   name: 'priorMean',

@@ -6,7 +6,7 @@ import { centralInterval } from '../interval';
 import type { FittedGroup, Model, Options } from '../model';
 import { estimatesPlot } from '../plots/groups';
 import { tex } from '../tex';
-import { FIRST, weightHint } from './options';
+import { UPDATING, weightHint } from './options';
 import { updatePlot, type Update } from './update-plot';
 
 interface ProportionOptions extends Options {
@@ -50,7 +50,7 @@ export const bayesProportion: Model<ProportionOptions> = {
       atLeast: 1,
       ...tally,
     },
-    FIRST,
+    ...UPDATING,
   ],
   quantities: { proportion: { label: 'Proportion' }, successes: { label: 'Successes' }, trials: { label: 'Trials' } },
   takesSummary: ['n', 'mean'],

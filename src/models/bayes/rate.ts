@@ -6,7 +6,7 @@ import type { FittedGroup, Model, Options } from '../model';
 import { estimatesPlot } from '../plots/groups';
 import { hasCounts } from '../suits';
 import { tex } from '../tex';
-import { FIRST, weightHint } from './options';
+import { UPDATING, weightHint } from './options';
 import { updatePlot, type Update } from './update-plot';
 
 interface RateOptions extends Options {
@@ -49,7 +49,7 @@ export const bayesRate: Model<RateOptions> = {
       above: 0,
       advanced: true,
     },
-    FIRST,
+    ...UPDATING,
   ],
   quantities: { rate: { label: 'Rate' }, events: { label: 'Events' }, exposure: { label: 'Total exposure' } },
   takesSummary: ['n', 'mean'],

@@ -8,7 +8,7 @@ import { estimatesPlot } from '../plots/groups';
 import { hasNumbers } from '../suits';
 import { tex } from '../tex';
 import { varianceLikelihood } from './likelihoods';
-import { FIRST, locationHint, scaleHint, spreadOf, weightHint } from './options';
+import { UPDATING, locationHint, scaleHint, spreadOf, weightHint } from './options';
 import { updatePlot, type Update } from './update-plot';
 
 interface VarianceOptions extends Options {
@@ -41,7 +41,7 @@ export const bayesVariance: Model<VarianceOptions> = {
       above: 0,
       default: 1,
     },
-    FIRST,
+    ...UPDATING,
   ],
   quantities: {
     variance: { label: 'Variance (mode)', unitPower: 2 },

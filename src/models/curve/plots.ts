@@ -31,7 +31,7 @@ export function curvePlots(fitted: FittedGroup<CurveOptions>, view: View): Plot[
   const observed = observations(problem);
   const plot = fitPlot(summary, 'Data and fitted curve', observed, curve);
   return [
-    withLogAxis(plot, observed.y, problem.noise === 'poisson', view),
+    withLogAxis({ ...plot, setsRange: problem.abscissa !== undefined }, observed.y, problem.noise === 'poisson', view),
     residualPlot(summary, ...residualsOf(problem, means)),
     ...pairContours(solved, fitted, view),
   ];

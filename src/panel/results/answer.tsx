@@ -33,7 +33,10 @@ export function Answer({
   const headlines = statisticsTable(subject, fit, 'headline').rows;
   const pick = {
     index: overview?.fits.indexOf(index) ?? 0,
-    onPick: (row: number) => change({ view: { ...session.view, shown: overview?.fits[row] } }),
+    onPick: (row: number) => {
+      const { group, family } = result.fits[overview?.fits[row] ?? 0];
+      change({ view: { ...session.view, group, family } });
+    },
   };
   const notes = [...fit.notes, ...result.notes.filter(({ group = fit.group }) => group === fit.group)];
   notes.sort((a, b) => Number(b.warning ?? false) - Number(a.warning ?? false));
