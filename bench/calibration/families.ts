@@ -1,6 +1,6 @@
 import * as d3 from 'd3-random';
 import { distribution } from '../../src/models/distribution';
-import { familyOf } from '../../src/models/distribution/families';
+import { familyOf } from '../../src/distributions';
 import { summaryOf } from '../../test/unit/summaries';
 import { ratesOver, type Rates } from './rates';
 
@@ -72,7 +72,7 @@ export function familyRates(example: Example, { n, trials, record = (value) => v
   const family = familyOf(example.family);
   const truth = Object.fromEntries(family.parameters.map(({ name }, i) => [name, example.parameters[i]]));
   if (percentile !== undefined) {
-    const { quantile, cdf } = family.member(example.parameters);
+    const { quantile, cdf } = family.at(example.parameters);
     truth.percentile = family.support === 'counts' ? Math.ceil(quantile(percentile / 100)) : quantile(percentile / 100);
     truth.probabilityAbove = cdf(truth.percentile, 'upper');
   }

@@ -2,6 +2,7 @@ import { gaussian } from '../models/gaussian';
 import type { Summary } from '../numeric/summary';
 import type { Analysis, Sample } from '../protocol/analysis';
 import { convert } from '../data/cells/units';
+import { finiteComparison } from './finite';
 import { compared } from './fit';
 import { summaryOfTyped } from './typed';
 
@@ -27,5 +28,6 @@ export function versusBaseline(sample: Sample, baseline: Sample, level: number):
     };
   }
   const converted = { n: baseline.n, mean: baseline.mean * factor, sd: (baseline.sd ?? 0) * factor };
-  return compared(gaussian, summaryOfTyped(converted), summaryOfTyped(sample), { level });
+  const comparison = compared(gaussian, summaryOfTyped(converted), summaryOfTyped(sample), { level });
+  return comparison && finiteComparison(comparison);
 }

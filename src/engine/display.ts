@@ -1,16 +1,16 @@
+import type { Reduced } from '../data/plan';
 import type { Model, Options } from '../models/model';
 import { MOST_GROUPS_LISTED } from '../models/plots/groups';
-import { robust } from '../models/robust';
 import { isSampled, type Summary } from '../numeric/summary';
 import type { Analysis, Drawing } from '../protocol/analysis';
 import type { View } from '../protocol/plot';
 import type { Control } from '../protocol/request';
-import { hasEstimates, isRefusal, type Fit, type Refusal } from '../protocol/result';
+import { hasEstimates, isRefusal, type Fit, type Fitted, type Refusal } from '../protocol/result';
 import { sampleOf } from './baseline';
-import { optionsOf, resultOf, type Fits } from './fit';
-import type { Job } from './fit-tasks';
-import type { Fitter } from './fitter';
-import { once } from './memo';
+import { observed, optionsOf, type Fits } from './fit';
+import { modelOf, type Job } from './fit-tasks';
+import { GROUPS_PER_BATCH, type Fitter } from './fitter';
+import { idOf, once } from './memo';
 import type { Prepared } from './prepare';
 
 type Display = Partial<Analysis> & Pick<Analysis, 'result'>;
@@ -26,7 +26,7 @@ export async function display(
   const { reduced, options, fault } = prepared;
   if (isRefusal(reduced)) return { result: reduced };
   const { groups } = reduced;
-  const job: Job = { model: model.id, groups, options };
+  const job: Job = { model: model.id, groups, options, dataId: idOf(groups) };
   const fit = (wanted: Job): Promise<Fits | Refusal> => once('fit', wanted, () => fitter.fit(wanted, control));
   const outcome = fault ?? (await fit(job));
 
@@ -43,12 +43,9 @@ export async function display(
   const steps = isBayesian && !groups.some(isSampled) ? { count: summary.n, latest } : undefined;
   if (isRefusal(outcome)) return { result: outcome, hints, steps };
 
-  const isPlainSample = !isBayesian && model.roles.length === 1 && !model.roles[0].many;
   const [drawing, percentiles] = await Promise.all([
-    drawn(fitter, job, fits, fits[shown], view, control),
-    isPlainSample && model !== robust
-      ? fit({ model: robust.id, groups: [summary], options: { level: options.level } })
-      : undefined,
+    drawn(fitter, job, fits[shown], view, control),
+    model.companion && fit({ model: model.companion.id, groups: [summary], options: { level: options.level } }),
   ]);
   return {
     result: resultOf(model, reduced, outcome),
@@ -67,13 +64,15 @@ export async function display(
       options,
     ),
     robust: isRefusal(percentiles) ? undefined : percentiles?.fits[0],
-    sample: isPlainSample ? sampleOf(summary) : undefined,
+    sample: model.isSample ? sampleOf(summary) : undefined,
   };
 }
 
 function nextPriorOf(model: Model, groups: Summary[], options: Options): Analysis['nextPrior'] {
   if (!model.nextPrior) return undefined;
-  const priors = groups.map((summary) => model.nextPrior?.({ summary, options: optionsOf(summary, options) }) ?? {});
+  const priors = groups.map(
+    (summary) => model.nextPrior?.({ summary: observed(summary, options), options: optionsOf(summary, options) }) ?? {},
+  );
   if (groups[0].group === undefined) return priors[0];
   const entries = priors.flatMap((prior, i) =>
     Object.entries(prior).map(([name, value]) => [`${groups[i].group}.${name}`, value] as const),
@@ -81,19 +80,31 @@ function nextPriorOf(model: Model, groups: Summary[], options: Options): Analysi
   return { groupPriors: { ...options.groupPriors, ...Object.fromEntries(entries) } };
 }
 
-/** Only the groups that can appear in a plot are posted. One more than fit tells a plot that it is cut short. */
+/** The first batch is drawn as it was fitted. A later group is fitted again, beside as many as a plot can show. */
 async function drawn(
   fitter: Fitter,
   job: Job,
-  all: Fit[],
   fit: Fit,
   view: View,
   { signal }: Control,
 ): Promise<Drawing | undefined> {
   if (!hasEstimates(fit)) return undefined;
-  const names = new Set([fit.group]);
-  for (const other of all) if (names.size <= MOST_GROUPS_LISTED && hasEstimates(other)) names.add(other.group);
-  const groups = job.groups.filter(({ group }) => names.has(group));
-  const fits = all.filter((other) => names.has(other.group) && hasEstimates(other));
-  return fitter.run('draw', { ...job, groups, fits, fit, view }, signal);
+  const index = job.groups.findIndex(({ group, each }) => group === fit.group && each === fit.each);
+  const isTied = modelOf(job).tiesGroups?.(job.options);
+  const groups = isTied
+    ? job.groups
+    : index < GROUPS_PER_BATCH
+      ? job.groups.slice(0, GROUPS_PER_BATCH)
+      : [...job.groups.slice(0, MOST_GROUPS_LISTED + 1), job.groups[index]];
+  return fitter.run(
+    'draw',
+    { ...job, groups, shown: { group: fit.group, each: fit.each, family: fit.family }, view },
+    signal,
+  );
+}
+
+export function resultOf(model: Model, { reading, notes }: Reduced, fits: Fits): Fitted {
+  // The reading belongs to the cache, and the result to the caller.
+  const read = structuredClone({ reading, notes });
+  return { status: 'fitted', model: model.id, data: read.reading, ...fits, notes: [...read.notes, ...fits.notes] };
 }

@@ -7,10 +7,9 @@ import type { ColumnInfo } from '../protocol/reading';
 import type { Control, Request } from '../protocol/request';
 import { isRefusal, refuse, type Refusal, type Result } from '../protocol/result';
 import { versusBaseline } from './baseline';
-import { display } from './display';
-import { resultOf } from './fit';
+import { display, resultOf } from './display';
 import type { textTasks } from '../data/text/tasks';
-import { modelOf, type FitTasks } from './fit-tasks';
+import { forgetFits, modelOf, type FitTasks } from './fit-tasks';
 import { Fitter } from './fitter';
 import { glanceAt } from './glance';
 import { once } from './memo';
@@ -37,7 +36,7 @@ export class Engine {
     private readonly pool: Pool<FitTasks & typeof textTasks> = new Pool(),
   ) {
     this.reader = new Reader(pool);
-    this.fitter = new Fitter(mayStall ? undefined : pool);
+    this.fitter = new Fitter(pool, mayStall);
   }
 
   async estimate(request: Request, control: Control = {}): Promise<Result> {
@@ -94,6 +93,7 @@ export class Engine {
   /** Lets go of the caches and the idle threads. The engine can still be used. */
   dispose(): void {
     this.reader.clear();
+    forgetFits();
     this.pool.dispose();
   }
 }

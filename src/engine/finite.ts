@@ -1,7 +1,7 @@
-import type { Estimate, Fit } from '../protocol/result';
+import type { Comparison, Estimate, Fit } from '../protocol/result';
 
 /** The fit without its numbers that JSON cannot carry. */
-export function finiteFit(fit: Fit): Fit {
+export function finiteFit<F extends Fit>(fit: F): F {
   const estimates = keep(fit.estimates, ({ value }) => Number.isFinite(value));
   const lost = Object.keys(fit.estimates).filter((name) => !Object.hasOwn(estimates, name));
   const message = `No finite value was found for ${lost.join(', ')}.`;
@@ -18,12 +18,21 @@ export function finiteFit(fit: Fit): Fit {
   });
 }
 
-export function finiteEstimate({ value, se, interval }: Estimate): Estimate {
+export function finiteEstimate({ value, se, interval, degreesOfFreedom }: Estimate): Estimate {
   const finite = (n: number | undefined): number | undefined => (Number.isFinite(n) ? n : undefined);
   return withoutUndefined({
     value: value + 0, // Adding zero turns −0, which JSON cannot carry either, into 0.
     se: finite(se),
+    degreesOfFreedom: finite(degreesOfFreedom),
     interval: interval && withoutUndefined({ ...interval, low: finite(interval.low), high: finite(interval.high) }),
+  });
+}
+
+export function finiteComparison({ difference, ratio, ...rest }: Comparison): Comparison {
+  return withoutUndefined({
+    ...rest,
+    difference: finiteEstimate(difference),
+    ratio: ratio && Number.isFinite(ratio.value) ? finiteEstimate(ratio) : undefined,
   });
 }
 

@@ -1,15 +1,20 @@
-import type { Model, Options, Ranking } from '../models/model';
+import type { Model, Options, Ranking, Solved } from '../models/model';
 import { firstRows, isSampled, type Summary } from '../numeric/summary';
-import { isRefusal, refuse, type Comparison, type Fitted, type Refusal } from '../protocol/result';
-import { finiteEstimate, finiteFit } from './finite';
-import type { Reduced } from '../data/plan';
+import { isRefusal, refuse, type Comparison, type Fit, type Fitted, type Refusal } from '../protocol/result';
+import { finiteComparison, finiteFit } from './finite';
 
-export type Fits = Pick<Fitted, 'fits' | 'comparisons' | 'notes'>;
+/** A result without what the reading adds. */
+export type Fits = Omit<Fitted, 'status' | 'model' | 'data'>;
 
 /** The fits of some of the groups. */
-export interface Batch extends Required<Fits> {
+export interface FitBatch extends Fits {
   /** The first group's, if none could be fitted. */
   refusal?: Refusal;
+}
+
+/** The same in the thread that made it, where each group's fits still have their state. */
+export interface SolvedBatch extends Omit<FitBatch, 'fits'> {
+  fits: Solved[][];
 }
 
 /**
@@ -20,20 +25,25 @@ export function fitGroups(
   model: Model,
   whole: Summary[],
   options: Options,
-  reference: Summary | undefined,
+  reference?: Summary,
   onProgress?: (done: number) => void,
-): Batch {
+): SolvedBatch {
   const groups = whole.map((summary) => observed(summary, options));
-  const outcomes = groups.map((summary, i) =>
-    fitGroup(model, summary, optionsOf(summary, options), (done) => onProgress?.((i + done) / groups.length)),
-  );
+  const joint = model.tiesGroups?.(options) ? model.fitTogether?.(groups, options, onProgress) : undefined;
+  if (isRefusal(joint)) return { fits: [], notes: [], refusal: joint };
+  const outcomes = groups.map((summary, i) => {
+    const outcome =
+      joint?.fits[i] ??
+      fitGroup(model, summary, optionsOf(summary, options), (done) => onProgress?.((i + done) / groups.length));
+    return isRefusal(outcome) || 'fits' in outcome ? outcome : { fits: [outcome], notes: [] };
+  });
   const rankings = outcomes.map((outcome, i): Ranking => {
-    const { group, n } = groups[i];
+    const { group, each, n } = groups[i];
     const { fits, notes }: Ranking = isRefusal(outcome)
       ? { fits: [{ n, estimates: {}, statistics: {}, notes: [{ ...outcome.reason, warning: true }] }], notes: [] }
       : outcome;
     return {
-      fits: fits.map((fit) => finiteFit({ group, ...fit })),
+      fits: fits.map((fit) => finiteFit({ group, each, ...fit })),
       notes: notes.map((note) =>
         group === undefined ? note : { ...note, group, message: `${group}: ${note.message}` },
       ),
@@ -41,47 +51,42 @@ export function fitGroups(
   });
   const fitted = groups.filter((_, i) => !isRefusal(outcomes[i]));
   const [first, ...others] = reference ? [reference, ...fitted] : fitted;
-  const comparisons = others.flatMap((other) => {
-    const comparison = compared(model, first, other, options);
-    return comparison ? [{ group: other.group ?? '', ...comparison }] : [];
-  });
+  const comparisons = joint?.comparisons ?? others.flatMap((other) => compared(model, first, other, options) ?? []);
   return {
-    fits: rankings.flatMap(({ fits }) => fits),
-    comparisons,
+    ...joint,
+    fits: rankings.map(({ fits }) => fits),
+    comparisons: comparisons.map(finiteComparison),
     refusal: outcomes.every(isRefusal) ? outcomes[0] : undefined,
-    notes: rankings.flatMap(({ notes }) => notes),
+    notes: [...(joint?.notes ?? []), ...rankings.flatMap(({ notes }) => notes)],
+  };
+}
+
+/** What can leave the thread. */
+export function withoutState({ fits, ...batch }: SolvedBatch): FitBatch {
+  return {
+    ...batch,
+    fits: fits.flat().map((fit) => Object.fromEntries(Object.entries(fit).filter(([key]) => key !== 'state')) as Fit),
   };
 }
 
 /** Only when every group fails is the whole a refusal. */
-export function joined(batches: Batch[]): Fits | Refusal {
-  if (batches[0].refusal && batches.every(({ refusal }) => refusal)) return batches[0].refusal;
-  const comparisons = batches.flatMap((batch) => batch.comparisons);
+export function joined(batches: FitBatch[]): Fits | Refusal {
+  const [{ refusal, comparisons: first, ...rest }] = batches;
+  if (refusal && batches.every((batch) => batch.refusal)) return refusal;
+  const comparisons = [first ?? [], ...batches.slice(1).map((batch) => batch.comparisons ?? [])].flat();
   return {
+    ...rest,
     fits: batches.flatMap(({ fits }) => fits),
     ...(comparisons.length > 0 && { comparisons }),
     notes: batches.flatMap(({ notes }) => notes),
   };
 }
 
-export function resultOf(model: Model, { reading, notes }: Reduced, fits: Fits): Fitted {
-  // The reading belongs to the cache, and the result to the caller.
-  const read = structuredClone({ reading, notes });
-  return { status: 'fitted', model: model.id, data: read.reading, ...fits, notes: [...read.notes, ...fits.notes] };
-}
-
-export function compared(
-  model: Model,
-  first: Summary,
-  other: Summary,
-  options: Options,
-): Omit<Comparison, 'group'> | undefined {
-  const { difference, ratio } = model.compare?.(first, other, options) ?? {};
-  if (!difference || !Number.isFinite(difference.value)) return undefined;
-  return {
-    difference: finiteEstimate(difference),
-    ...(ratio && Number.isFinite(ratio.value) && { ratio: finiteEstimate(ratio) }),
-  };
+export function compared(model: Model, first: Summary, other: Summary, options: Options): Comparison | undefined {
+  const comparison = model.compare?.(first, other, options);
+  return comparison && Number.isFinite(comparison.difference.value)
+    ? { group: other.group ?? '', ...comparison }
+    : undefined;
 }
 
 /** The options with a group's own prior, where it has one. */
@@ -100,19 +105,16 @@ function fitGroup(
   summary: Summary,
   options: Options,
   onProgress: (done: number) => void,
-): Ranking | Refusal {
-  if ((options.first ?? Infinity) < summary.n) {
+): Solved | Ranking | Refusal {
+  if ((options.first ?? Infinity) < summary.n)
     return refuse('cannot-step', 'Stepping through observations needs every value, and so at most a million of them.');
-  }
   const extreme = summary.series.find(
     ({ squares, min, max }) => !Number.isFinite(squares) || (min < max && squares < 1e-300),
   );
-  if (extreme && model.needs === 'moments') {
+  if (extreme && model.needs === 'moments')
     return refuse(
       'out-of-range',
       `The variance of "${extreme.name}" is beyond double precision. Give it in another unit.`,
     );
-  }
-  const outcome = model.fit(summary, options, onProgress);
-  return isRefusal(outcome) || 'fits' in outcome ? outcome : { fits: [outcome], notes: [] };
+  return model.fit(summary, options, onProgress);
 }

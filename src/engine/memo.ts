@@ -17,3 +17,13 @@ export async function once<T>(name: string, job: Job, work: (job: Job) => Promis
   known.set(slot, { key, output });
   return output;
 }
+
+const ids = new WeakMap<Summary, number>();
+let count = 0;
+
+/** The same number for as long as the reader gives the very same summaries. */
+export function idOf([first]: Summary[]): number {
+  const id = ids.get(first) ?? ++count;
+  ids.set(first, id);
+  return id;
+}

@@ -1,13 +1,8 @@
-import { centralRange, type Law } from '../numeric/laws';
+import { centralRange, type Distribution } from '../distributions/family';
 import type { Interval } from '../protocol/result';
 
 /** The equal-tailed interval of a posterior, or of a confidence distribution. */
-export function centralInterval(law: Law, level: number, method: string): Required<Interval> {
-  const [low, high] = centralRange(law, level);
+export function centralInterval(distribution: Distribution, level: number, method: string): Required<Interval> {
+  const [low, high] = centralRange(distribution, level);
   return { low, high, level, method };
-}
-
-/** A level as a label: "95%". */
-export function percent(level: number): string {
-  return `${Number((100 * level).toPrecision(6))}%`;
 }

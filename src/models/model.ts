@@ -4,16 +4,20 @@ import type { Declaration, Hint } from '../protocol/declaration';
 import type { Parameter, Plot, Step, View } from '../protocol/plot';
 import type { ColumnInfo } from '../protocol/reading';
 import type { Columns, TypedSummary } from '../protocol/request';
-import type { Comparison, Fit, Note, Refusal } from '../protocol/result';
+import type { Comparison, Fit, Fitted, Note, Refusal } from '../protocol/result';
 
 /**
  * An estimator. Its functions are pure and may run in any thread. Options arrive validated against the
  * declaration, with their defaults, and every summary has at least one row.
  */
-export interface Model<O extends Options = Options> extends Declaration {
+export interface Model<O extends Options = Options, S = unknown> extends Declaration {
   /** What `fit` needs of the data. Plots always get at least a sample. */
   needs: Keep;
   comoments?: boolean;
+  /** A second model whose values are shown beside this one's. */
+  companion?: Model;
+  /** Its column is a plain sample, which can be set against a baseline. */
+  isSample?: boolean;
 
   /** Whether a table looks made for this model, which puts it first in the quick pick. */
   suits(columns: ColumnInfo[]): boolean;
@@ -25,16 +29,19 @@ export interface Model<O extends Options = Options> extends Declaration {
   typed?(options: O): TypedSummary | Refusal | undefined;
 
   /** Fits one group. A value that is not finite is left out of the result, so say why in a note. */
-  fit(summary: Summary, options: O, onProgress?: (done: number) => void): Fit | Ranking | Refusal;
+  fit(summary: Summary, options: O, onProgress?: (done: number) => void): Solved<S> | Ranking<S> | Refusal;
+  /** Fits all groups at once, where the options tie them together. */
+  fitTogether?(groups: Summary[], options: O, onProgress?: (done: number) => void): JointFit<S> | Refusal;
+  tiesGroups?(options: O): boolean;
   compare?(first: Summary, other: Summary, options: O): Omit<Comparison, 'group'>;
 
-  plots(fitted: FittedGroup<O>, view: View): Plot[];
+  plots(fitted: FittedGroup<O, S>, view: View): Plot[];
   /** Plots of all groups together, when there are several. */
-  groupPlots?(groups: FittedGroup<O>[]): Plot[];
+  groupPlots?(groups: FittedGroup<O, S>[], view: View): Plot[];
   /** The model's formulas with the user's numbers in them. */
-  working(fitted: FittedGroup<O>): Step[];
+  working(fitted: FittedGroup<O, S>): Step[];
   /** The parameters that the observations depend on, for the drawing of the model's network. */
-  network?(options: O): Parameter[];
+  network?(fitted: FittedGroup<O, S>): Parameter[];
   /** Suggestions for options, by name. It is also asked while required ones are missing. */
   hints?(summary: Summary, options: Partial<O>): Record<string, Hint>;
   /** The options that make this posterior the next prior. Null clears one. */
@@ -53,17 +60,28 @@ export interface Options {
 
 export type Chooser = (hints?: Pick<Offer, 'named' | 'needsX'>, given?: Columns) => Choice | Refusal;
 
+/** A fit with what the model made on the way. The state stays in its thread, for plots and working to go on from. */
+export interface Solved<S = unknown> extends Fit {
+  state?: S;
+}
+
 /** Several fits of one group, best first. */
-export interface Ranking {
-  fits: Fit[];
+export interface Ranking<S = unknown> {
+  fits: Solved<S>[];
   notes: Note[];
 }
 
-export interface FittedGroup<O extends Options = Options> {
+/** A fit for each group, and what is said of them together. */
+export interface JointFit<S = unknown> extends Omit<Fitted, 'status' | 'model' | 'data' | 'fits'> {
+  fits: (Solved<S> | Refusal)[];
+}
+
+export interface FittedGroup<O extends Options = Options, S = unknown> {
   summary: Summary;
   options: O;
   /** The fit to show. It has estimates, and has lost its values that were not finite. */
   fit: Fit;
   /** All fits of this group: more than one in a ranking. */
-  ranking: Fit[];
+  ranking: Solved<S>[];
+  state: S;
 }

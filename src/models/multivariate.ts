@@ -1,13 +1,14 @@
+import { MATRIX_QUANTITIES } from '../inference/infer';
 import { chiSquareQuantile } from '../numeric/special';
 import type { Summary } from '../numeric/summary';
 import type { Plot, Step, View } from '../protocol/plot';
 import { isRefusal, refuse, type Fit, type Note, type Refusal } from '../protocol/result';
 import { meanEstimate } from './gaussian/fit';
-import { percent } from './interval';
+import { decimals, percent } from '../report/round';
 import type { FittedGroup, Model, Options } from './model';
-import { axisOf, spaced } from './plots/curve';
+import { axisOf, spaced } from './plots/graph';
 import { pick, sampleCaption, thinnedRows } from './plots/thin';
-import { tex, texNumber } from './tex';
+import { tex, texNumber } from '../report/tex';
 
 /** Up to four columns, every pair is drawn; beyond, the pair that the view chooses. */
 const MOST_COLUMNS_PAIRED = 4;
@@ -21,7 +22,7 @@ export const multivariate: Model = {
   intervals: 'confidence',
   roles: [{ name: 'x', label: 'Columns', many: true }],
   options: [],
-  quantities: { covariance: { label: 'Covariance (divided by n)' }, correlation: { label: 'Correlation' } },
+  quantities: { ...MATRIX_QUANTITIES, covariance: { label: 'Covariance (divided by n)' } },
   ownNames: true,
   needs: 'moments',
   comoments: true,
@@ -86,7 +87,7 @@ function pairPlot({ summary, options, fit }: FittedGroup, i: number, j: number):
   const rows = thinnedRows(y.values, 1000);
   return {
     id: `pair ${i} ${j}`,
-    title: correlation === undefined ? 'Pair plot' : `Correlation ${correlation.toFixed(3).replace('-', '−')}`,
+    title: correlation === undefined ? 'Pair plot' : `Correlation ${decimals(correlation, 3)}`,
     caption: sampleCaption(summary, rows.length),
     size: summary.series.length > 2 ? 'half' : 'full',
     x: axisOf(x),

@@ -9,7 +9,7 @@ import { histogramPlot } from './plots/histogram';
 import { runOrderPlot } from './plots/run-order';
 import { sampleCaption } from './plots/thin';
 import { hasNumbers } from './suits';
-import { tex } from './tex';
+import { tex } from '../report/tex';
 
 const QUANTILES = { median: 0.5, lowerQuartile: 0.25, upperQuartile: 0.75, p95: 0.95, p99: 0.99 };
 
@@ -26,11 +26,12 @@ export const robust: Model = {
     upperQuartile: { label: 'Q3', unitPower: 1 },
     p95: { label: 'p95', unitPower: 1 },
     p99: { label: 'p99', unitPower: 1 },
-    mad: { label: 'MAD', unitPower: 1 },
+    mad: { label: 'MAD', unitPower: 1, isSpread: true },
     min: { label: 'Minimum', unitPower: 1, headline: true },
     max: { label: 'Maximum', unitPower: 1, headline: true },
   },
   needs: 'sample',
+  isSample: true,
   suits: hasNumbers,
   fit,
   plots,

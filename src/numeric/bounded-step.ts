@@ -1,8 +1,8 @@
-import { absorb, backSubstitute, columnLengths, emptyTriangle, pull, type Triangle } from './qr';
+import { updateQr, backSubstitute, columnLengths, emptyFactor, jacobianTimesResidual, type RFactor } from './qr';
 
 export type Bounds = readonly (readonly [low: number, high: number])[];
 
-export interface Step {
+export interface BoundedStep {
   to: number[];
   /** The fall in the sum of squares, if the problem were linear. */
   gain: number;
@@ -15,22 +15,22 @@ export const DEPENDENT = 1e-13;
  * Minimises ‖z − Rδ‖² + Σ(dampingⱼ δⱼ)² within bounds; equal bounds hold a parameter still. The step goes as far
  * as the first bound in its way, leaves that parameter there, and goes on with the others.
  */
-export function boundedStep(triangle: Triangle, from: number[], bounds: Bounds, damping?: number[]): Step {
+export function boundedStep(factor: RFactor, from: number[], bounds: Bounds, damping?: number[]): BoundedStep {
   const size = from.length;
-  const lengths = columnLengths(triangle);
+  const lengths = columnLengths(factor);
   const to = [...from];
-  const rest = triangle.map((row) => row[size]);
+  const rest = factor.map((row) => row[size]);
   let gain = 0;
-  let free = from.map((_, j) => j).filter((j) => from[j] !== bounds[j][pull(triangle, j) > 0 ? 1 : 0]);
+  let free = from.map((_, j) => j).filter((j) => from[j] !== bounds[j][jacobianTimesResidual(factor, j) > 0 ? 1 : 0]);
 
   while (free.length > 0) {
-    const direction = freeStep(triangle, rest, free, lengths, damping);
+    const direction = freeStep(factor, rest, free, lengths, damping);
     const ends = free.map((j, k) => bounds[j][direction[k] > 0 ? 1 : 0]);
     const room = free.map((j, k) => (direction[k] === 0 ? Infinity : (ends[k] - to[j]) / direction[k]));
     const share = Math.min(1, ...room);
     for (let i = 0; i < size; i++) {
       let change = 0;
-      for (let k = 0; k < free.length; k++) change += triangle[i][free[k]] * share * direction[k];
+      for (let k = 0; k < free.length; k++) change += factor[i][free[k]] * share * direction[k];
       gain += change * (2 * rest[i] - change);
       rest[i] -= change;
     }
@@ -46,19 +46,19 @@ export function clamp(theta: number[], bounds: Bounds): number[] {
 
 let scratch = new Float64Array(0);
 
-function freeStep(triangle: Triangle, rest: number[], free: number[], lengths: number[], damping?: number[]): number[] {
+function freeStep(factor: RFactor, rest: number[], free: number[], lengths: number[], damping?: number[]): number[] {
   const size = rest.length;
   const count = size + (damping ? free.length : 0);
   const needed = count * (free.length + 1);
   if (scratch.length < needed) scratch = new Float64Array(needed);
   scratch.fill(0, 0, needed);
   free.forEach((j, k) => {
-    for (let i = 0; i <= j; i++) scratch[k * count + i] = triangle[i][j];
+    for (let i = 0; i <= j; i++) scratch[k * count + i] = factor[i][j];
     if (damping) scratch[k * count + size + k] = damping[j];
   });
   scratch.set(rest, free.length * count);
-  const reduced = emptyTriangle(free.length);
+  const reduced = emptyFactor(free.length);
   const floors = free.map((j) => DEPENDENT * lengths[j]);
-  absorb(reduced, scratch, count, floors);
+  updateQr(reduced, scratch, count, floors);
   return backSubstitute(reduced);
 }

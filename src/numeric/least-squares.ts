@@ -1,17 +1,17 @@
 import { boundedStep, type Bounds } from './bounded-step';
-import { columnLengths, type Triangle } from './qr';
+import { columnLengths, type RFactor } from './qr';
 
 /** An objective at a point, and near it: value(θ + δ) ≈ value − ‖z‖² + ‖z − Rδ‖². */
 export interface Linearised {
   theta: number[];
   /** Infinite where the objective is not defined. */
   value: number;
-  triangle: Triangle;
+  factor: RFactor;
 }
 
 export interface Descent {
-  /** It may move the `undamped` parameters to better values than those it was given. */
-  linearise: (theta: number[]) => Linearised;
+  /** It may move the `undamped` parameters to better values, and need not work out the factor above the `ceiling`. */
+  linearise: (theta: number[], ceiling?: number) => Linearised;
   bounds: Bounds;
   /** Converged once a full step would gain no more than `absolute` plus `relative` times the value. */
   absolute?: number;
@@ -29,30 +29,32 @@ export interface Minimum extends Linearised {
   next: number[];
 }
 
-/** The Levenberg–Marquardt method within bounds. It does not depend on the units of the parameters. */
+/** The Levenberg–Marquardt method within bounds, with Marquardt's (1963) scaling of the damping. It does not depend on the units of the parameters. */
 export function leastSquares(descent: Descent, start: number[]): Minimum {
   const { linearise, bounds, absolute = 0, relative = 0, iterations, undamped } = descent;
   let at = linearise(start);
   if (at.value === Infinity) return { ...at, converged: false, gain: 0, next: at.theta };
-  let full = boundedStep(at.triangle, at.theta, bounds);
-  let scales = columnLengths(at.triangle);
+  let full = boundedStep(at.factor, at.theta, bounds);
+  let scales = columnLengths(at.factor);
   let damping = descent.damping ?? 0;
   let growth = 4;
   const finish = (converged: boolean): Minimum => ({ ...at, converged, gain: full.gain, next: full.to });
 
   for (let iteration = 0; ; iteration++) {
     const rounding = roundingOf(at);
-    if (full.gain <= absolute + relative * at.value + rounding ** 2) return finish(true);
-    const noise = 8 * rounding * (Math.sqrt(at.value) + rounding) + 16 * Number.EPSILON * at.value;
-    if (iteration >= iterations || damping > STALLED) return finish(full.gain <= noise + NEGLIGIBLE * at.value);
+    const size = Math.abs(at.value);
+    if (full.gain <= absolute + relative * size + rounding ** 2) return finish(true);
+    // What rounding, of the parameters and of the sum, can change the value by.
+    const noise = 8 * rounding * (Math.sqrt(size) + rounding) + 16 * Number.EPSILON * size;
+    if (iteration >= iterations || damping > STALLED) return finish(full.gain <= noise + NEGLIGIBLE * size);
 
     const weights = scales.map((scale, j) => (undamped?.[j] ? 0 : Math.sqrt(damping) * scale));
-    const step = damping > 0 ? boundedStep(at.triangle, at.theta, bounds, weights) : full;
-    const trial = linearise(step.to);
+    const step = damping > 0 ? boundedStep(at.factor, at.theta, bounds, weights) : full;
+    const trial = linearise(step.to, at.value + noise);
     const fall = at.value - trial.value;
     // Once the fall is lost in rounding, the slope still tells whether the step led closer.
     const isBlurred = Math.abs(fall) <= noise && step.gain <= noise;
-    const onward = fall > 0 || isBlurred ? boundedStep(trial.triangle, trial.theta, bounds) : undefined;
+    const onward = fall > 0 || isBlurred ? boundedStep(trial.factor, trial.theta, bounds) : undefined;
     if (!onward || (isBlurred && !(onward.gain < full.gain))) {
       damping = damping > 0 ? damping * growth : FIRST_DAMPING;
       growth *= 2;
@@ -62,7 +64,7 @@ export function leastSquares(descent: Descent, start: number[]): Minimum {
     growth = 4;
     [at, full] = [trial, onward];
     // A parameter whose effect fades stays damped for a while, or it would run off to where it has none.
-    scales = columnLengths(at.triangle).map((length, j) => Math.max(length, scales[j] / 2));
+    scales = columnLengths(at.factor).map((length, j) => Math.max(length, scales[j] / 2));
   }
 }
 
@@ -79,8 +81,6 @@ function adjusted(damping: number, agreement: number): number {
 }
 
 /** The length by which the residuals move when each parameter changes in its last bit. */
-export function roundingOf({ theta, triangle }: Linearised): number {
-  return (
-    (Number.EPSILON / 2) * columnLengths(triangle).reduce((sum, length, j) => sum + length * Math.abs(theta[j]), 0)
-  );
+export function roundingOf({ theta, factor }: Linearised): number {
+  return (Number.EPSILON / 2) * columnLengths(factor).reduce((sum, length, j) => sum + length * Math.abs(theta[j]), 0);
 }

@@ -2,23 +2,23 @@
  * The least-squares problem min ‖r − Jδ‖ reduced to [R | z], with J = QR and z = Qᵀr: p rows of p + 1 numbers.
  * Unlike JᵀJ it does not square the condition number.
  */
-export type Triangle = number[][];
+export type RFactor = number[][];
 
-export function emptyTriangle(size: number): Triangle {
-  const triangle: Triangle = [];
-  for (let j = 0; j < size; j++) triangle.push(new Array<number>(size + 1).fill(0));
-  return triangle;
+export function emptyFactor(size: number): RFactor {
+  const factor: RFactor = [];
+  for (let j = 0; j < size; j++) factor.push(new Array<number>(size + 1).fill(0));
+  return factor;
 }
 
 /**
- * Takes `count` more rows of [J | r] into the triangle by Householder reflections, so that J is never held whole.
+ * Takes `count` more rows of [J | r] into the factor by Householder reflections, so that J is never held whole.
  * Column j starts at `block[j * count]`, and the block is overwritten. A column with no more than `floors[j]` left
  * of its length after the earlier ones are taken out is passed over, and its diagonal stays 0.
  */
-export function absorb(triangle: Triangle, block: Float64Array, count: number, floors?: number[]): void {
-  const size = triangle.length;
+export function updateQr(factor: RFactor, block: Float64Array, count: number, floors?: number[]): void {
+  const size = factor.length;
   for (let j = 0; j < size; j++) {
-    const row = triangle[j];
+    const row = factor[j];
     const pivot = j * count;
     const squares = dot(block, pivot, pivot, count);
     if (squares <= (floors ? floors[j] ** 2 : 0)) continue;
@@ -34,31 +34,51 @@ export function absorb(triangle: Triangle, block: Float64Array, count: number, f
 }
 
 /** Solves Rδ = z, with 0 for the columns that were passed over. */
-export function backSubstitute(triangle: Triangle): number[] {
-  const size = triangle.length;
+export function backSubstitute(factor: RFactor, z?: number[]): number[] {
+  const size = factor.length;
   const solution = new Array<number>(size).fill(0);
   for (let j = size - 1; j >= 0; j--) {
-    const row = triangle[j];
-    let rest = row[size];
+    const row = factor[j];
+    let rest = z ? z[j] : row[size];
     for (let k = j + 1; k < size; k++) rest -= row[k] * solution[k];
     if (row[j] !== 0) solution[j] = rest / row[j];
   }
   return solution;
 }
 
+/** The factor of the problem in some of its columns alone. */
+export function withColumns(factor: RFactor, columns: number[]): RFactor {
+  const size = factor.length;
+  const block = new Float64Array(size * (columns.length + 1));
+  [...columns, size].forEach((j, k) => factor.forEach((row, i) => (block[k * size + i] = row[j])));
+  const reduced = emptyFactor(columns.length);
+  updateQr(reduced, block, size);
+  return reduced;
+}
+
+/** The columns of R⁻¹, which are independent directions one standard error long. */
+export function errorAxes(factor: RFactor): number[][] {
+  return factor.map((_, k) =>
+    backSubstitute(
+      factor,
+      factor.map((_, i) => Number(i === k)),
+    ),
+  );
+}
+
 /** The lengths of the columns of J. */
-export function columnLengths(triangle: Triangle): number[] {
-  return triangle.map((_, j) => {
+export function columnLengths(factor: RFactor): number[] {
+  return factor.map((_, j) => {
     let squares = 0;
-    for (let i = 0; i <= j; i++) squares += triangle[i][j] ** 2;
+    for (let i = 0; i <= j; i++) squares += factor[i][j] ** 2;
     return Math.sqrt(squares);
   });
 }
 
 /** Jᵀr for one column: half the rate at which the sum of squares falls as that parameter rises. */
-export function pull(triangle: Triangle, j: number): number {
+export function jacobianTimesResidual(factor: RFactor, j: number): number {
   let sum = 0;
-  for (let i = 0; i <= j; i++) sum += triangle[i][j] * triangle[i][triangle.length];
+  for (let i = 0; i <= j; i++) sum += factor[i][j] * factor[i][factor.length];
   return sum;
 }
 

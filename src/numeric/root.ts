@@ -74,6 +74,20 @@ export function concaveMaximum(
   }
 }
 
+/** The least of a function with one dip, by golden-section search, to a millionth of the interval. */
+export function goldenMinimum(f: (x: number) => number, low: number, high: number): number {
+  const ratio = (Math.sqrt(5) - 1) / 2;
+  let [far, near, inner] = [low, high, low + ratio * (high - low)];
+  let least = f(inner);
+  for (let step = 0; step < 29; step++) {
+    const x = near + ratio * (far - near);
+    const value = f(x);
+    if (value < least) [near, inner, least] = [inner, x, value];
+    else [far, near] = [near, x];
+  }
+  return inner;
+}
+
 /** Where the straight line through two probes crosses zero. */
 export function crossing([x0, f0]: Probe, [x1, f1]: Probe): number {
   return x1 - (f1 * (x1 - x0)) / (f1 - f0);

@@ -65,3 +65,8 @@ export function studentQuantile(p: number, degrees: number): number {
   const rest = share < 0.9 ? 1 - share : betaincinv(beyond, degrees / 2, 0.5);
   return Math.sign(p - 0.5) * Math.sqrt((degrees * share) / rest);
 }
+
+/** a·ln x, which is 0 when a is, even at x = 0. */
+export function timesLog(a: number, x: number): number {
+  return a === 0 ? 0 : a * Math.log(x);
+}

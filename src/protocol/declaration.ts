@@ -50,7 +50,11 @@ export interface Quantity {
   /** The power of the data's unit that it carries: 1 for a mean, 2 for a variance. */
   unitPower?: 1 | 2 | -1;
   /** `log-probability` is also shown as a probability. */
-  format?: 'probability' | 'log-probability';
+  format?: 'probability' | 'log-probability' | { places: number };
+  /** A statistic that a ranking lists, under this heading. */
+  ranks?: string;
+  /** An estimate of the spread, which tells how many digits of the other values matter. */
+  isSpread?: boolean;
   /** A statistic that is shown with the estimates, not folded away. */
   headline?: boolean;
   /** A statistic that is another form of an estimate, and is shown on its row and rounded like it. */

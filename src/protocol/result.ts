@@ -22,6 +22,8 @@ export interface Fitted {
 
 export interface Fit {
   group?: string;
+  /** In a comparison of runs, what is compared separately. */
+  each?: string;
   family?: string;
   n: number;
   /** Empty for a group that could not be fitted. */
@@ -42,6 +44,8 @@ export interface Comparison {
 export interface Estimate {
   value: number;
   se?: number;
+  /** Of the error, where it is estimated from the scatter. */
+  degreesOfFreedom?: number;
   interval?: Interval;
 }
 

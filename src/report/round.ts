@@ -112,3 +112,12 @@ function timesTenTo(power: number): string {
 function withMinus(text: string): string {
   return text.replace('-', '−');
 }
+
+/** A number in a sentence. */
+export function brief(value: number, digits: number = 6): string {
+  return String(Number(value.toPrecision(digits)));
+}
+
+export function decimals(value: number, places: number): string {
+  return withMinus(value.toFixed(places));
+}

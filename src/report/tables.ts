@@ -1,7 +1,7 @@
 import type { Declaration, Quantity } from '../protocol/declaration';
 import { hasEstimates, type Comparison, type Estimate, type Fit, type Fitted } from '../protocol/result';
 import { dataUnit, estimatedQuantity, estimatesOf, labelled, quantityOf } from './labels';
-import { fromLogarithm, percent, plain, probability, resolving, rounded } from './round';
+import { decimals, fromLogarithm, percent, plain, probability, resolving, rounded } from './round';
 
 /** Rounded and labelled text, ready for the panel and for every export. The first cell of a row names it. */
 export interface Table {
@@ -93,11 +93,12 @@ export function baselineTable({ difference, ratio }: Omit<Comparison, 'group'>, 
 /** The values of the robust summary, as it accompanies another model. */
 export function percentilesTable(model: Declaration, { estimates, notes }: Fit, unit: string | undefined): Table {
   const about = notes.some(({ code }) => code === 'sampled') ? '≈ ' : '';
+  const spread = Object.entries(estimates).find(([name]) => quantityOf(model, name).isSpread)?.[1].value ?? 0;
   const rows = Object.entries(estimates).map(([name, { value }]) => [
     quantityOf(model, name).label,
-    `${about}${resolving(value, estimates.mad.value)} ${unit ?? ''}`.trimEnd(),
+    `${about}${resolving(value, spread)} ${unit ?? ''}`.trimEnd(),
   ]);
-  return { head: ['Robust summary', 'Value'], rows };
+  return { head: ['Of the values themselves', ''], rows };
 }
 
 /** The fit's statistics, or only those that belong with the answer. */
@@ -113,10 +114,7 @@ export function statisticsTable({ model, result }: Subject, fit: Fit, only?: 'he
 export function matrixTables({ model }: Subject, { matrices = {}, matrixNames = [] }: Fit): Table[] {
   return Object.entries(matrices).map(([name, matrix]) => ({
     head: [quantityOf(model, name).label, ...matrixNames],
-    rows: matrix.map((row, i) => [
-      matrixNames[i],
-      ...row.map((value) => (name === 'correlation' ? value.toFixed(3).replace('-', '−') : plain(value, 4))),
-    ]),
+    rows: matrix.map((row, i) => [matrixNames[i], ...row.map((value) => statistic(quantityOf(model, name), value, 4))]),
   }));
 }
 
@@ -139,17 +137,19 @@ export function fitTitle(model: Declaration, { group, family }: Fit): string {
 }
 
 function rankingTable(model: Declaration, fits: Fit[]): Table {
-  const best = new Map(fits.toReversed().map(({ group, statistics }) => [group, statistics.aic]));
-  const rows = fits.map((fit) => {
-    const { aic, akaikeWeight, pValue } = fit.statistics as Record<string, number | undefined>;
-    return [
-      fitTitle(model, fit),
-      aic === undefined ? '' : (aic - (best.get(fit.group) ?? aic)).toFixed(1),
-      akaikeWeight === undefined ? '' : akaikeWeight.toFixed(3),
-      pValue === undefined ? '' : pValue < 0.001 ? '< 0.001' : probability(pValue),
-    ];
-  });
-  return withoutEmptyColumns({ head: ['Family', 'ΔAIC', 'Akaike weight', 'Fit test p'], rows });
+  const listed = Object.entries(model.quantities).filter(([, { ranks }]) => ranks);
+  const rows = fits.map((fit) => [
+    fitTitle(model, fit),
+    ...listed.map(([name, quantity]) => {
+      const value = fit.statistics[name] as number | undefined;
+      return value === undefined
+        ? ''
+        : quantity.format === 'probability' && value < 0.001
+          ? '< 0.001'
+          : statistic(quantity, value, 3);
+    }),
+  ]);
+  return withoutEmptyColumns({ head: ['Family', ...listed.map(([, { ranks = '' }]) => ranks)], rows });
 }
 
 function comparisonRows(title: string, entries: [string, Estimate][]): Table {
@@ -162,6 +162,7 @@ function comparisonRows(title: string, entries: [string, Estimate][]): Table {
 }
 
 function statistic({ format }: Quantity, value: number, digits: number): string {
+  if (typeof format === 'object') return decimals(value, format.places);
   if (format === 'probability') return probability(value);
   if (format === 'log-probability') return `${fromLogarithm(value)} (ln P = ${plain(value, digits)})`;
   return plain(value, digits);

@@ -16,6 +16,8 @@ export interface TaskControl {
   signal?: AbortSignal;
   onProgress?: (done: number) => void;
   onPart?: (part: unknown) => void;
+  /** Tasks with the same affinity go to the same thread where it is free, since it may remember their work. */
+  affinity?: string;
 }
 
 export interface Call {
@@ -34,6 +36,7 @@ export class WorkerDied extends Error {}
  */
 export class Pool<T extends Tasks> {
   private readonly idle: Worker[] = [];
+  private readonly affinities = new WeakMap<Worker, string>();
 
   constructor(
     /** How many tasks one analysis should run at a time. */
@@ -47,10 +50,12 @@ export class Pool<T extends Tasks> {
     input: Parameters<T[N]>[0],
     control: TaskControl = {},
   ): Promise<Awaited<ReturnType<T[N]>>> {
-    const { signal, onProgress, onPart } = control;
+    const { signal, onProgress, onPart, affinity } = control;
     return new Promise((resolve, reject) => {
       signal?.throwIfAborted();
-      const worker = this.idle.pop() ?? this.start();
+      const index = this.idle.findLastIndex((idle) => this.affinities.get(idle) === affinity);
+      const worker = this.idle.splice(Math.max(index, 0), 1).at(0) ?? this.start();
+      if (affinity) this.affinities.set(worker, affinity);
       const detach = (): void => {
         worker.off('message', onReply).off('error', onDeath).off('exit', onDeath);
         signal?.removeEventListener('abort', onAbort);

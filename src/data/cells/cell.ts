@@ -1,7 +1,7 @@
 import { convert, DURATION_UNIT } from './units';
 
 /** A decimal mark. */
-export type Mark = '.' | ',';
+export type DecimalMark = '.' | ',';
 
 /**
  * What a cell holds. `missing` is blank or a usual sign for a gap; `word` is any other text without digits;
@@ -10,12 +10,12 @@ export type Mark = '.' | ',';
 export type Cell = { kind: 'missing' | 'word' | 'unreadable' } | Numeral;
 
 /** A number as it is written, with its value under each decimal mark: NaN where that mark cannot be meant. */
-export interface Numeral extends Record<Mark, number> {
+export interface Numeral extends Record<DecimalMark, number> {
   kind: 'number';
   /** Empty for a bare number. */
   unit: string;
   /** As in `9.81 ± 0.02` and `9.81(2)`. */
-  error?: Record<Mark, number>;
+  error?: Record<DecimalMark, number>;
   /** The value lies above the number (1), as in `32+`, or below it (−1), as in `<0.05`. */
   censored?: 1 | -1;
   /** A way of writing that a note should own up to: `(4.5)` for a negative, or a footnote's sign. */
@@ -31,7 +31,7 @@ const NUMERAL = new RegExp(
     String.raw`(?: ?([\p{L}\p{Sc}%‰°℃℉][\p{L}\p{Sc}%°/·²³⁻¹]{0,15}(?:\^-?\d|(?<=m|/s)[23])?))?$`,
   'u',
 );
-const DIGITS: Record<Mark, { bare: RegExp; grouped: RegExp }> = {
+const DIGITS: Record<DecimalMark, { bare: RegExp; grouped: RegExp }> = {
   '.': { bare: /^\d*\.?\d*$/, grouped: /^[1-9](?:\d{0,2}([,' ])\d{3}(?:\1\d{3})*|\d?(?:,\d\d)+,\d{3})(?:\.\d*)?$/ },
   ',': { bare: /^\d*(?:,\d+)?$/, grouped: /^[1-9]\d{0,2}([.' ])\d{3}(?:\1\d{3})*(?:,\d+)?$/ },
 };
@@ -101,7 +101,7 @@ function readNumeral(text: string): Numeral | undefined {
   if (!match) return undefined;
   const [, outerSign, currency = '', innerSign = '', digits, exponent, suffix = ''] = match;
   if ((outerSign && innerSign) || (currency && suffix)) return undefined;
-  const valueWith = (mark: Mark): number => {
+  const valueWith = (mark: DecimalMark): number => {
     const { bare, grouped } = DIGITS[mark];
     let plain = digits;
     if (!bare.test(digits)) {
@@ -119,7 +119,7 @@ function readNumeral(text: string): Numeral | undefined {
 function readDuration(text: string): Numeral | undefined {
   const parts = [...text.matchAll(DURATION_PART)];
   if (parts.length < 2 || parts.map(([part]) => part).join('') !== text) return undefined;
-  const total = (mark: Mark): number =>
+  const total = (mark: DecimalMark): number =>
     parts.reduce((sum, [, digits, unit]) => sum + convert(readNumeral(digits)?.[mark] ?? NaN, unit, 's'), 0);
   return { kind: 'number', '.': total('.'), ',': total(','), unit: 's' };
 }
@@ -138,10 +138,10 @@ function readMeasurement(text: string): Numeral | undefined {
   if (!value || !error) return undefined;
   const isRelative = error.unit === '%' && value.unit !== '%';
   const unit = value.unit || (isRelative ? '' : error.unit) || outerUnit;
-  const sizeWith = (mark: Mark): number =>
+  const sizeWith = (mark: DecimalMark): number =>
     isRelative ? Math.abs(value[mark] * error[mark]) / 100 : convert(error[mark], error.unit || unit, unit);
   const sizes = { '.': sizeWith('.'), ',': sizeWith(',') };
-  const valueWith = (mark: Mark): number => (Number.isNaN(sizes[mark]) ? NaN : value[mark]);
+  const valueWith = (mark: DecimalMark): number => (Number.isNaN(sizes[mark]) ? NaN : value[mark]);
   if (Number.isNaN(valueWith('.')) && Number.isNaN(valueWith(','))) return undefined;
   return { kind: 'number', '.': valueWith('.'), ',': valueWith(','), unit, error: sizes };
 }

@@ -1,6 +1,6 @@
 import type { Format } from '../../protocol/request';
 import { commonest } from '../commonest';
-import type { Mark, Numeral } from './cell';
+import type { DecimalMark, Numeral } from './cell';
 import { convertTime, type TimeKind } from './time';
 import { convert, dimensionOf } from './units';
 
@@ -15,7 +15,7 @@ export interface Evidence {
   /** The number that gives the column its unit. */
   first?: Sighting & { unit: string };
   /** A number that only one decimal mark can explain, such as `4,5`. */
-  proof?: Sighting & { mark: Mark };
+  proof?: Sighting & { mark: DecimalMark };
   /** A number that the two marks explain differently, such as `1,234`. */
   doubt?: Sighting;
   /** A whole number that would hardly stand among numbers with three decimals, such as `950` beside `1.250`. */
@@ -25,7 +25,7 @@ export interface Evidence {
 
 /** How a column writes numbers. */
 export interface Syntax {
-  mark: Mark;
+  mark: DecimalMark;
   /** Undefined until a number has been seen. */
   unit?: string;
   /** False while `mark` is only a working assumption, which a doubtful number must not rest on. */
@@ -42,7 +42,7 @@ export interface Surroundings {
   format: Format;
   semicolons: boolean;
   /** The marks that the table's columns prove. */
-  proven: Mark[];
+  proven: DecimalMark[];
 }
 
 /** Adds a cell to the evidence, where it is the first of its kind. */
@@ -93,7 +93,7 @@ export function syntaxOf(
 }
 
 /** A numeral's value, or its error, in its column's unit. NaN where it does not follow the column's syntax. */
-export function valueIn(numeral: Numeral, syntax: Syntax, part: Record<Mark, number> = numeral): number {
+export function valueIn(numeral: Numeral, syntax: Syntax, part: Record<DecimalMark, number> = numeral): number {
   const { mark, unit = '', holds, eitherMark, ignoresUnits } = syntax;
   const value = eitherMark
     ? Math.abs(part[',']) < Math.abs(part['.']) || Number.isNaN(part['.'])
@@ -105,7 +105,7 @@ export function valueIn(numeral: Numeral, syntax: Syntax, part: Record<Mark, num
   return ignoresUnits && Number.isNaN(converted) ? value : converted;
 }
 
-function provenMark(numeral: Numeral): Mark | undefined {
+function provenMark(numeral: Numeral): DecimalMark | undefined {
   if (Number.isNaN(numeral[','])) return '.';
   return Number.isNaN(numeral['.']) ? ',' : undefined;
 }

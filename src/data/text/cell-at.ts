@@ -1,7 +1,7 @@
 import type { CellPlace } from '../table';
 import { fieldsOf } from './fields';
 import type { Layout } from './layout';
-import { asideIn, uncomment } from './non-data';
+import { nonDataKind, uncomment } from './non-data';
 import { splitRow } from './split';
 import { walkValues } from './values';
 
@@ -30,8 +30,8 @@ export function cellAt(layout: Layout, lineText: string, line: number, character
     const fields = fieldsOf(lineText, rules);
     return at(fields.map(({ key, start, end }) => ({ column: rules.keys.indexOf(key), start, end })));
   }
-  if (!header && asideIn(lineText, rules.comments)) return undefined;
-  const text = header && asideIn(lineText, true) === 'comment' ? uncomment(lineText) : lineText;
+  if (!header && nonDataKind(lineText, rules.comments)) return undefined;
+  const text = header && nonDataKind(lineText, true) === 'comment' ? uncomment(lineText) : lineText;
   const { bounds, cells } = splitRow(text, 0, rules);
   if (!header || (cells.length >= rules.width && rules.separator !== ' '))
     return at(bounds.map(([start, end], column) => ({ column, start, end })));

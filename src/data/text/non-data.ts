@@ -17,7 +17,7 @@ const PRINTOUT_FOOTER = /^\[\d+ rows x \d+ columns\]$|^\(\d+ rows?\b|^\d+ rows? 
 export const SECTION_MARK = /^\s*(?:\$[A-Z_]+:|\[[A-Za-z][\w ]*\]|<<[A-Z][\w ]*>>|>{3,}[A-Z][\w ]*<{3,})[\s,;]*$/;
 
 /** Why a line is not a row in any table, if it is not. */
-export function asideIn(line: string, comments: boolean): string | undefined {
+export function nonDataKind(line: string, comments: boolean): string | undefined {
   const text = clean(line.slice(0, 2000));
   if (/^(?:[\s,;|]|"")*$/.test(text)) return 'blank';
   if (/^(?:```|~~~)/.test(text)) return 'code fence';

@@ -3,7 +3,7 @@ import { TO_THE_END, type Format } from '../../protocol/request';
 import { refuse, type Fix, type Refusal } from '../../protocol/result';
 import { grouped, listed } from '../../protocol/words';
 import type { SummaryRow, Trouble } from '../batch';
-import { isOutOfReach, readCell, type Mark } from '../cells/cell';
+import { isOutOfReach, readCell, type DecimalMark } from '../cells/cell';
 import type { Evidence, Sighting, Syntax } from '../cells/syntax';
 import { readTime } from '../cells/time';
 import { LIMITS } from '../limits';
@@ -27,7 +27,7 @@ interface Culprit {
   syntax: Syntax;
 }
 
-const MARK_NAMES: Record<Mark, string> = { '.': 'point', ',': 'comma' };
+const MARK_NAMES: Record<DecimalMark, string> = { '.': 'point', ',': 'comma' };
 
 /** Refuses the first row that cannot be read. Skipping comes last, and only where it leaves most of the data. */
 export function troubleRefusal(troubles: Troubles, firstLine: number, format: Format, culprit?: Culprit): Refusal {
@@ -133,7 +133,7 @@ export function doubtRefusal({ line, text }: Sighting, { name, holds }: ColumnIn
     return refuse('date-in-doubt', message, { line, fixes });
   }
   const cell = readCell(text);
-  const [decimal, other]: Mark[] = text.includes(',') ? [',', '.'] : ['.', ','];
+  const [decimal, other]: DecimalMark[] = text.includes(',') ? [',', '.'] : ['.', ','];
   const [small, large] = cell.kind === 'number' ? [cell[decimal], cell[other]] : [];
   const message =
     `"${text}" on line ${line} is ${small} if the ${MARK_NAMES[decimal]} is a decimal mark, and ${large} if it marks ` +
@@ -175,7 +175,7 @@ export function tooManySummaries(): Refusal {
   });
 }
 
-function markFix(decimal: Mark): Fix {
+function markFix(decimal: DecimalMark): Fix {
   return { label: `Read as decimal ${MARK_NAMES[decimal]}s`, format: { decimal } };
 }
 

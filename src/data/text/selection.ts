@@ -1,5 +1,5 @@
 import type { Span } from '../../protocol/request';
-import { asideIn } from './non-data';
+import { nonDataKind } from './non-data';
 import { readCell } from '../cells/cell';
 import { commonest } from '../commonest';
 
@@ -74,7 +74,7 @@ async function liesIn(
     const from = Math.max(cut.line, firstLine);
     for (let line = from; line <= Math.min(cut.lastLine, from + CHECKED); line++) {
       const text = await lines.textOf(line, 40_000, signal);
-      if (!asideIn(text, rules.comments)) rows.push(splitRow(text, 0, rules).cells);
+      if (!nonDataKind(text, rules.comments)) rows.push(splitRow(text, 0, rules).cells);
     }
   }
   if (rows.length === 0 || cuts[0].line > lastLine) return false;

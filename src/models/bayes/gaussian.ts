@@ -1,4 +1,4 @@
-import { centralRange } from '../../numeric/laws';
+import { centralRange, densityOf } from '../../distributions/family';
 import { seriesOf, type Summary } from '../../numeric/summary';
 import type { Plot, Step, View } from '../../protocol/plot';
 import { refuse, type Fit, type Note, type Refusal } from '../../protocol/result';
@@ -6,19 +6,19 @@ import { meanVarianceWindow } from '../gaussian/plots';
 import { centralInterval } from '../interval';
 import type { FittedGroup, Model, Options } from '../model';
 import { contourPlot } from '../plots/contours';
-import { axisOf } from '../plots/curve';
+import { axisOf } from '../plots/graph';
 import { estimatesPlot } from '../plots/groups';
 import { histogramPlot } from '../plots/histogram';
 import { hasNumbers } from '../suits';
-import { tex } from '../tex';
+import { tex } from '../../report/tex';
 import { meanLikelihood, varianceLikelihood } from './likelihoods';
 import {
   logJoint,
-  meanLaw,
-  predictiveLaw,
+  meanMarginal,
+  predictiveOf,
   REFERENCE,
   updated,
-  varianceLaw,
+  varianceMarginal,
   type Belief,
 } from './normal-inverse-chi-square';
 import { UPDATING, locationHint, PRIOR_MEAN, scaleHint, spreadOf, weightHint } from './options';
@@ -98,10 +98,10 @@ function fit(summary: Summary, options: BothOptions): Fit | Refusal {
   if (se === undefined)
     notes.push({ code: 'no-sd', message: "With so few values the mean's posterior has no finite SD." });
   const estimates = {
-    mean: { value: mean, se, interval: centralInterval(meanLaw(posterior), options.level, 'Student t posterior') },
+    mean: { value: mean, se, interval: centralInterval(meanMarginal(posterior), options.level, 'Student t posterior') },
     variance: {
       value: squares / (degrees + 2),
-      interval: centralInterval(varianceLaw(posterior), options.level, 'inverse-gamma posterior'),
+      interval: centralInterval(varianceMarginal(posterior), options.level, 'inverse-gamma posterior'),
     },
   };
   return { n: summary.n, estimates, statistics: {}, notes };
@@ -127,15 +127,15 @@ function plots({ summary, options }: FittedGroup<BothOptions>, view: View): Plot
   const profile = (m: number): number => (-x.n / 2) * Math.log1p((x.n * (m - x.mean) ** 2) / x.squares);
   const ofMean: Update = {
     parameter: `Mean of ${axisOf(x).title}`,
-    prior: prior === REFERENCE ? () => 0 : meanLaw(prior),
+    prior: prior === REFERENCE ? () => 0 : meanMarginal(prior),
     likelihood: x.squares > 0 ? { ...pointLike, logHeight: profile } : pointLike,
-    posterior: meanLaw(posterior),
+    posterior: meanMarginal(posterior),
   };
   const ofVariance: Update = {
     parameter: `Variance of ${x.name}`,
-    prior: prior === REFERENCE ? (v) => -Math.log(v) : varianceLaw(prior),
+    prior: prior === REFERENCE ? (v) => -Math.log(v) : varianceMarginal(prior),
     likelihood: varianceLikelihood(x.n, x.squares, mode),
-    posterior: varianceLaw(posterior),
+    posterior: varianceMarginal(posterior),
     support: [0, Infinity],
   };
   const weight = posterior.degrees + 3;
@@ -145,8 +145,8 @@ function plots({ summary, options }: FittedGroup<BothOptions>, view: View): Plot
     ...meanVarianceWindow({ n: weight, mean: posterior.mean, variance: mode }, posterior.mean, mode, posterior.count),
     logHeight: (m, v) => logJoint(posterior, m, v),
   });
-  const predictive = predictiveLaw(posterior);
-  const overlay = { label: 'Next observation', density: predictive.density, range: centralRange(predictive, 0.9) };
+  const predictive = predictiveOf(posterior);
+  const overlay = { label: 'Next observation', density: densityOf(predictive), range: centralRange(predictive, 0.9) };
   return [
     updatePlot(ofMean, options.level, 'The mean'),
     updatePlot(ofVariance, options.level, 'The variance'),

@@ -1,21 +1,23 @@
-import { centralRange, inverseGammaLaw, normalLaw } from '../../numeric/laws';
-import type { Likelihood } from './update-plot';
+import { centralRange } from '../../distributions/family';
+import { normal } from '../../distributions/normal';
+import { inverseGamma } from '../../distributions/inverse-gamma';
+import type { ScaledLikelihood } from './update-plot';
 
 /** L(m) for n observations of variance v. */
-export function meanLikelihood(n: number, mean: number, v: number): Likelihood {
+export function meanLikelihood(n: number, mean: number, v: number): ScaledLikelihood {
   return {
     logHeight: (m) => (-n * (m - mean) ** 2) / (2 * v),
     peak: mean,
-    range: centralRange(normalLaw(mean, Math.sqrt(v / n)), 0.999),
+    range: centralRange(normal.at([mean, Math.sqrt(v / n)]), 0.999),
   };
 }
 
 /** L(v) ∝ v^(−n/2) exp(−SS/2v). With SS = 0 it has no peak, so it is drawn about `typical`. */
-export function varianceLikelihood(n: number, squares: number, typical: number): Likelihood {
+export function varianceLikelihood(n: number, squares: number, typical: number): ScaledLikelihood {
   const peak = squares / n || typical;
   return {
     logHeight: (v) => (v > 0 ? -(n * Math.log(v) + squares / v) / 2 : -Infinity),
     peak,
-    range: centralRange(inverseGammaLaw(n / 2 + 1, (n / 2 + 2) * peak), 0.99),
+    range: centralRange(inverseGamma(n / 2 + 1, (n / 2 + 2) * peak), 0.99),
   };
 }

@@ -1,12 +1,13 @@
-import { centralRange, normalLaw } from '../../numeric/laws';
+import { centralRange } from '../../distributions/family';
+import { normal } from '../../distributions/normal';
 import { seriesOf, type Summary } from '../../numeric/summary';
 import type { Plot, Step } from '../../protocol/plot';
 import { centralInterval } from '../interval';
 import type { FittedGroup, Model, Options } from '../model';
-import { axisOf, spaced } from '../plots/curve';
+import { axisOf, spaced } from '../plots/graph';
 import { estimatesPlot } from '../plots/groups';
 import { hasNumbers } from '../suits';
-import { tex } from '../tex';
+import { tex } from '../../report/tex';
 import { meanLikelihood } from './likelihoods';
 import { UPDATING, locationHint, PRIOR_MEAN, scaleHint, spreadOf } from './options';
 import { updatePlot } from './update-plot';
@@ -43,7 +44,7 @@ export const bayesMean: Model<MeanOptions> = {
 
   fit(summary, options) {
     const { mean, sd, alpha } = posteriorOf(seriesOf(summary, 'x'), options);
-    const interval = centralInterval(normalLaw(mean, sd), options.level, 'normal posterior');
+    const interval = centralInterval(normal.at([mean, sd]), options.level, 'normal posterior');
     return { n: summary.n, estimates: { mean: { value: mean, se: sd, interval } }, statistics: { alpha }, notes: [] };
   },
 
@@ -52,9 +53,9 @@ export const bayesMean: Model<MeanOptions> = {
     const { mean, sd } = posteriorOf(x, options);
     const update = {
       parameter: `Mean of ${axisOf(x).title}`,
-      prior: normalLaw(options.priorMean, options.priorSd),
+      prior: normal.at([options.priorMean, options.priorSd]),
       likelihood: meanLikelihood(x.n, x.mean, options.knownVariance),
-      posterior: normalLaw(mean, sd),
+      posterior: normal.at([mean, sd]),
     };
     return [updatePlot(update, options.level), narrowingPlot(summary, options)];
   },
@@ -97,7 +98,7 @@ function narrowingPlot(summary: Summary, options: MeanOptions): Plot {
     while (complete && row < n) sum += x.values[row++] - x.mean;
     return posteriorOf({ n, mean: x.mean + (sum / n || 0) }, options);
   });
-  const standard = centralRange(normalLaw(0, 1), options.level);
+  const standard = centralRange(normal.at([0, 1]), options.level);
   const [low, high] = standard.map((z) => posteriors.map(({ mean, sd }) => mean + z * sd));
   return {
     id: 'narrowing',

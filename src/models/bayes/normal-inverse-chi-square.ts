@@ -1,4 +1,6 @@
-import { inverseGammaLaw, studentLaw, type Law } from '../../numeric/laws';
+import { type Distribution } from '../../distributions/family';
+import { studentT } from '../../distributions/student-t';
+import { inverseGamma } from '../../distributions/inverse-gamma';
 import type { Moments } from '../../numeric/moments';
 
 /** A belief about a Gaussian: v is InvGamma(ν/2, S/2), and given v, m is normal about μ with variance v/κ. */
@@ -27,17 +29,17 @@ export function updated(prior: Belief, x: Moments): Belief {
   };
 }
 
-export function meanLaw({ mean, count, degrees, squares }: Belief): Law {
-  return studentLaw(mean, Math.sqrt(squares / (degrees * count)), degrees);
+export function meanMarginal({ mean, count, degrees, squares }: Belief): Distribution {
+  return studentT.at([mean, Math.sqrt(squares / (degrees * count)), degrees]);
 }
 
-export function varianceLaw({ degrees, squares }: Belief): Law {
-  return inverseGammaLaw(degrees / 2, squares / 2);
+export function varianceMarginal({ degrees, squares }: Belief): Distribution {
+  return inverseGamma(degrees / 2, squares / 2);
 }
 
 /** The distribution of the next observation. */
-export function predictiveLaw({ mean, count, degrees, squares }: Belief): Law {
-  return studentLaw(mean, Math.sqrt((squares / degrees) * (1 + 1 / count)), degrees);
+export function predictiveOf({ mean, count, degrees, squares }: Belief): Distribution {
+  return studentT.at([mean, Math.sqrt((squares / degrees) * (1 + 1 / count)), degrees]);
 }
 
 /** ln p(m, v), up to a constant. */

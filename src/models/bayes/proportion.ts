@@ -1,11 +1,13 @@
-import { betaLaw, centralRange, timesLog } from '../../numeric/laws';
+import { centralRange } from '../../distributions/family';
+import { beta as betaFamily } from '../../distributions/beta';
+import { timesLog } from '../../numeric/special';
 import { findSeries, seriesOf, type Summary } from '../../numeric/summary';
 import type { Step } from '../../protocol/plot';
 import { refuse, type Refusal } from '../../protocol/result';
 import { centralInterval } from '../interval';
 import type { FittedGroup, Model, Options } from '../model';
 import { estimatesPlot } from '../plots/groups';
-import { tex } from '../tex';
+import { tex } from '../../report/tex';
 import { UPDATING, weightHint } from './options';
 import { updatePlot, type Update } from './update-plot';
 
@@ -70,7 +72,7 @@ export const bayesProportion: Model<ProportionOptions> = {
     const { successes, trials, alpha, beta } = posteriorOf(summary, options);
     const value = alpha / (alpha + beta);
     const se = Math.sqrt((value * (1 - value)) / (alpha + beta + 1));
-    const interval = centralInterval(betaLaw(alpha, beta), options.level, 'beta posterior');
+    const interval = centralInterval(betaFamily.at([alpha, beta]), options.level, 'beta posterior');
     return {
       n: summary.n,
       estimates: { proportion: { value, se, interval } },
@@ -83,13 +85,13 @@ export const bayesProportion: Model<ProportionOptions> = {
     const { successes, trials, alpha, beta } = posteriorOf(summary, options);
     const update: Update = {
       parameter: 'Proportion',
-      prior: betaLaw(options.priorAlpha, options.priorBeta),
+      prior: betaFamily.at([options.priorAlpha, options.priorBeta]),
       likelihood: {
         logHeight: (p) => timesLog(successes, p) + timesLog(trials - successes, 1 - p),
         peak: successes / trials || 0,
-        range: centralRange(betaLaw(successes + 1, trials - successes + 1), 0.999),
+        range: centralRange(betaFamily.at([successes + 1, trials - successes + 1]), 0.999),
       },
-      posterior: betaLaw(alpha, beta),
+      posterior: betaFamily.at([alpha, beta]),
       support: [0, 1],
     };
     return [updatePlot(update, options.level)];

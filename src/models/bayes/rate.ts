@@ -1,11 +1,13 @@
-import { centralRange, gammaLaw, timesLog } from '../../numeric/laws';
+import { centralRange } from '../../distributions/family';
+import { gamma } from '../../distributions/gamma';
+import { timesLog } from '../../numeric/special';
 import { findSeries, seriesOf, type Summary } from '../../numeric/summary';
 import type { Step } from '../../protocol/plot';
 import { centralInterval } from '../interval';
 import type { FittedGroup, Model, Options } from '../model';
 import { estimatesPlot } from '../plots/groups';
 import { hasCounts } from '../suits';
-import { tex } from '../tex';
+import { tex } from '../../report/tex';
 import { UPDATING, weightHint } from './options';
 import { updatePlot, type Update } from './update-plot';
 
@@ -58,7 +60,7 @@ export const bayesRate: Model<RateOptions> = {
 
   fit(summary, options) {
     const { events, exposure, shape, rate } = posteriorOf(summary, options);
-    const interval = centralInterval(gammaLaw(shape, rate), options.level, 'gamma posterior');
+    const interval = centralInterval(gamma.at([shape, 1 / rate]), options.level, 'gamma posterior');
     const estimates = { rate: { value: shape / rate, se: Math.sqrt(shape) / rate, interval } };
     return { n: summary.n, estimates, statistics: { events, exposure }, notes: [] };
   },
@@ -68,13 +70,13 @@ export const bayesRate: Model<RateOptions> = {
     const { events, exposure, shape, rate } = posteriorOf(summary, options);
     const update: Update = {
       parameter: `Rate of ${seriesOf(summary, 'x').name}`,
-      prior: priorRate > 0 ? gammaLaw(priorShape, priorRate) : (r) => timesLog(priorShape - 1, r),
+      prior: priorRate > 0 ? gamma.at([priorShape, 1 / priorRate]) : (r) => timesLog(priorShape - 1, r),
       likelihood: {
         logHeight: (r) => timesLog(events, r) - r * exposure,
         peak: events / exposure,
-        range: centralRange(gammaLaw(events + 1, exposure), 0.999),
+        range: centralRange(gamma.at([events + 1, 1 / exposure]), 0.999),
       },
-      posterior: gammaLaw(shape, rate),
+      posterior: gamma.at([shape, 1 / rate]),
       support: [0, Infinity],
     };
     return [updatePlot(update, options.level)];

@@ -1,22 +1,22 @@
-import { centralRange, type Law } from '../../numeric/laws';
+import { centralRange, densityOf, type Distribution } from '../../distributions/family';
 import type { Range } from '../../protocol/declaration';
 import type { Mark, Plot } from '../../protocol/plot';
-import { percent } from '../interval';
-import { areaUnder, spaced, traced } from '../plots/curve';
+import { percent } from '../../report/round';
+import { areaUnder, spaced, traced } from '../plots/graph';
 
 /** What Bayes' rule does to one parameter. */
 export interface Update {
   /** The parameter's name, for the axis. */
   parameter: string;
-  /** A law, or for an improper prior the logarithm of its height. */
-  prior: Law | ((x: number) => number);
-  likelihood: Likelihood;
-  posterior: Law;
+  /** A distribution, or for an improper prior the logarithm of its height. */
+  prior: Distribution | ((x: number) => number);
+  likelihood: ScaledLikelihood;
+  posterior: Distribution;
   /** The values that the parameter can take. */
   support?: Range;
 }
 
-export interface Likelihood {
+export interface ScaledLikelihood {
   logHeight: (x: number) => number;
   peak: number;
   /** Where most of it lies. */
@@ -27,7 +27,7 @@ export interface Likelihood {
 export function updatePlot(update: Update, level: number, title: string = 'Prior, likelihood and posterior'): Plot {
   const { parameter, prior, likelihood, posterior } = update;
   const bulk = centralRange(posterior, 0.98);
-  const [priorBulk, priorCore] = [0.9, 0.6].map((share) => ('density' in prior ? centralRange(prior, share) : bulk));
+  const [priorBulk, priorCore] = [0.9, 0.6].map((share) => ('quantile' in prior ? centralRange(prior, share) : bulk));
   const domain = window(update, bulk, priorBulk);
   // Each curve gets its own dense stretch, so that a narrow one keeps its shape beside a wide one.
   const positions = [domain, bulk, priorBulk, priorCore, likelihood.range]
@@ -35,24 +35,24 @@ export function updatePlot(update: Update, level: number, title: string = 'Prior
     .filter((x) => x >= domain[0] && x <= domain[1])
     .sort((a, b) => a - b);
 
-  const height = Math.max(...traced(posterior.density, spaced(centralRange(posterior, 0.8), 41)).y);
+  const height = Math.max(...traced(densityOf(posterior), spaced(centralRange(posterior, 0.8), 41)).y);
   const scaled = (logHeight: (x: number) => number, at: number, to: number) => {
     const reference = logHeight(at);
     return (x: number): number => to * Math.exp(logHeight(x) - reference);
   };
-  const priorHeight = 'density' in prior ? prior.density : scaled(prior, posterior.quantile(0.5), height / 8);
+  const priorHeight = 'quantile' in prior ? densityOf(prior) : scaled(prior, posterior.quantile(0.5), height / 8);
   const priorGraph = traced(priorHeight, positions);
-  const priorTop = 'density' in prior ? Math.min(Math.max(...priorGraph.y), 2 * height) : 0;
+  const priorTop = 'quantile' in prior ? Math.min(Math.max(...priorGraph.y), 2 * height) : 0;
   const marks: Mark[] = [
-    areaUnder(posterior.density, centralRange(posterior, level)),
-    { type: 'line', label: 'density' in prior ? 'Prior' : 'Prior (improper, scaled)', tone: 1, ...priorGraph },
+    areaUnder(densityOf(posterior), centralRange(posterior, level)),
+    { type: 'line', label: 'quantile' in prior ? 'Prior' : 'Prior (improper, scaled)', tone: 1, ...priorGraph },
     {
       type: 'line',
       label: 'Likelihood (scaled)',
       tone: 2,
       ...traced(scaled(likelihood.logHeight, likelihood.peak, 0.85 * height), positions),
     },
-    { type: 'line', label: 'Posterior', ...traced(posterior.density, positions) },
+    { type: 'line', label: 'Posterior', ...traced(densityOf(posterior), positions) },
   ];
   return {
     id: `update ${parameter}`,

@@ -1,4 +1,4 @@
-import { inverseGammaLaw } from '../../numeric/laws';
+import { inverseGamma } from '../../distributions/inverse-gamma';
 import { seriesOf, type Summary } from '../../numeric/summary';
 import type { Step } from '../../protocol/plot';
 import { squaresAbout } from '../gaussian/fit';
@@ -6,7 +6,7 @@ import { centralInterval } from '../interval';
 import type { FittedGroup, Model, Options } from '../model';
 import { estimatesPlot } from '../plots/groups';
 import { hasNumbers } from '../suits';
-import { tex } from '../tex';
+import { tex } from '../../report/tex';
 import { varianceLikelihood } from './likelihoods';
 import { UPDATING, locationHint, scaleHint, spreadOf, weightHint } from './options';
 import { updatePlot, type Update } from './update-plot';
@@ -55,7 +55,7 @@ export const bayesVariance: Model<VarianceOptions> = {
 
   fit(summary, options) {
     const { squares, shape, scale, mode } = posteriorOf(summary, options);
-    const interval = centralInterval(inverseGammaLaw(shape, scale / 2), options.level, 'inverse-gamma posterior');
+    const interval = centralInterval(inverseGamma(shape, scale / 2), options.level, 'inverse-gamma posterior');
     const hasMean = shape > 1;
     return {
       n: summary.n,
@@ -73,9 +73,9 @@ export const bayesVariance: Model<VarianceOptions> = {
     const { squares, shape, scale, mode } = posteriorOf(summary, options);
     const update: Update = {
       parameter: `Variance of ${seriesOf(summary, 'x').name}`,
-      prior: inverseGammaLaw(options.priorShape, options.priorScale / 2),
+      prior: inverseGamma(options.priorShape, options.priorScale / 2),
       likelihood: varianceLikelihood(summary.n, squares, mode),
-      posterior: inverseGammaLaw(shape, scale / 2),
+      posterior: inverseGamma(shape, scale / 2),
       support: [0, Infinity],
     };
     return [updatePlot(update, options.level)];

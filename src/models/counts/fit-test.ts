@@ -2,6 +2,7 @@ import { randomBinomial, randomLcg, randomPoisson } from 'd3-random';
 import { upperTail } from '../../numeric/cumulants';
 import { chiSquareCdf } from '../../numeric/special';
 import type { Note } from '../../protocol/result';
+import { brief } from '../../report/round';
 import { poissonDeviance } from './deviance';
 
 /** Counts, and any mean function fitted to them by Poisson likelihood. */
@@ -123,7 +124,7 @@ function sampler({ counts, means, fitsTotal }: CountFit, total: number): () => F
 }
 
 function poorFit(pValue: number): Note {
-  const often = pValue < 0.001 ? 'less than 0.1%' : `only ${(100 * pValue).toPrecision(2)}%`;
+  const often = pValue < 0.001 ? 'less than 0.1%' : `only ${brief(100 * pValue, 2)}%`;
   const message =
     `The fit is poor: Poisson counts would scatter this much around it ${often} of the time. ` +
     'Either the shape is wrong or the counts vary more than Poisson counts do, and the errors may be too small.';

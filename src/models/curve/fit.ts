@@ -1,86 +1,94 @@
-import { range } from 'd3-array';
+import { estimationOf, rankOf, withDispersion, type Estimation } from '../../inference/estimation';
+import { byName, infer, type Inference } from '../../inference/infer';
+import { verdictOf } from '../../inference/verdict';
+import { meansOf, regressionTerm } from '../../likelihood/regression';
+import { roundingOf } from '../../numeric/least-squares';
 import type { Summary } from '../../numeric/summary';
-import { isRefusal, type Estimate, type Fit, type Note, type Refusal } from '../../protocol/result';
-import { adviceOn } from './advice';
-import { covarianceBetween } from './covariance';
-import { derivedEstimate, derivedFormulas } from './derived';
-import { errorsOf } from './errors';
+import { isRefusal, refuse, type Refusal } from '../../protocol/result';
+import type { Solved } from '../model';
 import { goodnessOf } from './goodness';
-import { intervalOf, type Solved } from './intervals';
-import { objectiveOf } from './objective';
-import { FEW_ROWS, solve } from './optimum';
-import { byName, type CurveOptions } from './options';
-import { isLinearLeastSquares, problemOf } from './problem';
-import { obstacleTo, undefinedFormula } from './refusals';
-import { remarksOn } from './remarks';
-import { standIn } from './stand-in';
-import { isOpen, verdictOf } from './verdict';
+import { notesOn } from './notes';
+import type { CurveOptions } from './options';
+import { problemOf, type Problem } from './problem';
+import { parametersOf, solve, type Solution } from './solve';
 
-export function fitCurve(summary: Summary, options: CurveOptions, onProgress?: (done: number) => void): Fit | Refusal {
+export interface CurveFit {
+  problem: Problem;
+  /** In the units of the deviance, before any dispersion. */
+  optimum: Solution;
+  inference: Inference;
+}
+
+export function fitCurve(
+  summary: Summary,
+  options: CurveOptions,
+  onProgress?: (done: number) => void,
+): Solved<CurveFit> | Refusal {
   const problem = problemOf(summary, options);
   if (isRefusal(problem)) return problem;
-  const obstacle = obstacleTo(problem, options);
-  if (obstacle) return obstacle;
-
-  const objective = objectiveOf(problem);
-  const optimum = solve(problem, objective, byName(options.start));
+  const { curve, shape, rows, noise } = problem;
+  const term = regressionTerm(shape, rows, noise);
+  const optimum = solve(problem, term, byName(options.start));
   if (optimum.value === Infinity) return undefinedFormula(problem, optimum.theta);
-  const { curve, shape } = problem;
-  const { parameters } = shape;
-  const valueOf = (name: string): number => byName(options.fixed).get(name) ?? optimum.theta[parameters.indexOf(name)];
-  const formulas = derivedFormulas(problem, options, valueOf);
-  if (isRefusal(formulas)) return formulas;
 
-  const solved = { problem, objective, optimum, errors: errorsOf(problem, optimum, options.level) };
-  const traced = (!isLinearLeastSquares(problem) && standIn(solved, FEW_ROWS, 0.01)) || solved;
-  const free = parameters.map((_, j) => {
-    onProgress?.((j + 1) / (parameters.length + 1));
-    return estimateOf(traced, j, options.level);
-  });
-  const own = curve.parameters.map((name): Named => [name, free[parameters.indexOf(name)] ?? { value: valueOf(name) }]);
-  const derived = [...formulas].map(([name, formula]): Named => [
-    name,
-    derivedEstimate(formula, problem, options, free, solved.errors),
-  ]);
-  const { statistics, notes } = goodnessOf(solved);
-  const poorFit = notes.find(({ code }) => code === 'poor-fit');
+  const estimation = withScatter(problem, estimationOf(term, parametersOf(shape), optimum));
+  const valueOf = (name: string): number =>
+    byName(options.fixed).get(name) ?? optimum.theta[shape.parameters.indexOf(name)];
+  const inference = infer(
+    estimation,
+    { names: curve.parameters, derived: curve.preset?.derived?.(valueOf), onProgress },
+    options,
+  );
+  if (isRefusal(inference)) return inference;
+
+  const state = { problem, optimum, inference };
+  const { statistics, notes, doubts } = goodnessOf(state);
+  if (optimum.elsewhere === 'better') doubts.unshift('This is the best fit near the starting values, but not overall.');
+  const reassurance =
+    shape.parameters.length > 0
+      ? undefined
+      : 'The formula has no free parameter, so it was only compared with the data.';
+  const { estimates, matrices, matrixNames } = inference;
+  const verdict = verdictOf([...inference.doubts, ...doubts], reassurance);
   return {
     n: problem.summary.n,
-    estimates: Object.fromEntries([...own, ...derived.filter(([, { value }]) => Number.isFinite(value))]),
+    estimates,
     statistics,
-    ...matricesOf(solved, free),
-    notes: [
-      verdictOf(solved, free, poorFit),
-      ...notes.filter((note) => note !== poorFit),
-      ...remarksOn(problem, options, summary),
-      ...adviceOn(solved, free, { ...curve.preset?.derived?.(valueOf), ...options.derived }),
-      ...derived.filter(([, { value }]) => !Number.isFinite(value)).map(([name]) => undefinedQuantity(name)),
-    ],
+    matrices,
+    matrixNames,
+    notes: [verdict, ...notes, ...notesOn(state, options, summary), ...inference.notes],
+    state,
   };
 }
 
-type Named = [name: string, estimate: Estimate];
-
-function estimateOf(solved: Solved, j: number, level: number): Estimate {
-  const { optimum, errors } = solved;
-  const value = optimum.theta[j];
-  if (!optimum.converged || !Number.isFinite(errors.unit) || errors.tangled.includes(j)) return { value };
-  const interval = intervalOf(solved, j, level);
-  if (!errors.scaled || errors.pinned.includes(j) || isOpen({ value, interval })) return { value, interval };
-  return { value, se: Math.hypot(...errors.scaled[j]), interval };
+/** Without error bars or counts, the scatter about the curve sets the errors. No fit is more exact than its rounding. */
+function withScatter({ rows, noise }: Problem, estimation: Estimation): Estimation {
+  if (!noise.isSquares || rows.sigma) return estimation;
+  const degrees = rows.y.length - rankOf(estimation);
+  return withDispersion(
+    estimation,
+    Math.max(estimation.optimum.value, roundingOf(estimation.optimum) ** 2) / degrees,
+    degrees,
+  );
 }
 
-/** Among the parameters that have errors. */
-function matricesOf({ problem, errors }: Solved, estimates: Estimate[]): Pick<Fit, 'matrices' | 'matrixNames'> {
-  const { scaled } = errors;
-  const shown = range(estimates.length).filter((j) => estimates[j].se);
-  if (!scaled || shown.length < 2) return {};
-  const covariance = shown.map((j) => shown.map((k) => covarianceBetween(scaled, j, k)));
-  const directions = scaled.map((row) => row.map((value) => value / Math.hypot(...row)));
-  const correlation = shown.map((j) => shown.map((k) => (j === k ? 1 : covarianceBetween(directions, j, k))));
-  return { matrices: { correlation, covariance }, matrixNames: shown.map((j) => problem.shape.parameters[j]) };
-}
-
-function undefinedQuantity(name: string): Note {
-  return { code: 'derived', message: `${name} is left out: its formula is not defined at the fitted values.` };
+/** For a formula whose likelihood was not finite anywhere, `theta` being one of the places tried. */
+function undefinedFormula({ shape, rows, summary, noise }: Problem, theta: number[]): Refusal {
+  const { y } = rows;
+  const means = meansOf(shape, rows, noise)(theta);
+  const advice =
+    theta.length > 0 ? 'Check the formula, narrow the range, or give starting values.' : 'Check the formula.';
+  const tried = theta.length > 0 ? ', and no values of the parameters were found that suit every row' : '';
+  const undefinedRow = means.findIndex((mean) => !Number.isFinite(mean));
+  const row =
+    undefinedRow >= 0 || noise.isSquares
+      ? undefinedRow
+      : means.findIndex((mean, i) => noise.variance(mean, rows, i) === 0 && y[i] !== mean);
+  if (row < 0) return refuse('overflow', 'The numbers in this fit are too large to work with. Use larger units.');
+  const line = summary.lines[row];
+  const fault =
+    row === undefinedRow
+      ? `has no finite value on line ${line} (a division by zero, perhaps, or the logarithm or root of a negative number)`
+      : `expects ${means[row] || 'no counts'} on line ${line}, where ${y[row]} were seen`;
+  return refuse('undefined-formula', `The formula ${fault}${tried}. ${advice}`, { line });
 }

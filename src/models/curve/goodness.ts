@@ -1,3 +1,4 @@
+import { MATRIX_QUANTITIES } from '../../inference/infer';
 import { sum } from 'd3-array';
 import { chiSquareCdf } from '../../numeric/special';
 import { seriesOf } from '../../numeric/summary';
@@ -5,9 +6,11 @@ import type { Quantity } from '../../protocol/declaration';
 import type { Fit, Note } from '../../protocol/result';
 import { COUNT_QUANTITIES, countStatistics } from '../counts/deviance';
 import { countFitTest } from '../counts/fit-test';
-import type { Solved } from './intervals';
-import { objectiveOf } from './objective';
-import { meansAt } from './problem';
+import { rankOf } from '../../inference/estimation';
+import { minimise } from '../../inference/optimum';
+import { meansOf, regressionTerm } from '../../likelihood/regression';
+import { brief } from '../../report/round';
+import type { CurveFit } from './fit';
 
 export const CURVE_QUANTITIES: Record<string, Quantity> = {
   ...COUNT_QUANTITIES,
@@ -17,39 +20,41 @@ export const CURVE_QUANTITIES: Record<string, Quantity> = {
   residualSumOfSquares: { label: 'Residual sum of squares' },
   residualSd: { label: 'Scatter about the curve (SD)', headline: true },
   rSquared: { label: 'R²' },
-  covariance: { label: 'Covariance' },
-  correlation: { label: 'Correlation' },
+  ...MATRIX_QUANTITIES,
 };
 
 type Goodness = Pick<Fit, 'statistics' | 'notes'>;
 
 /** How well the curve follows the data. Without counts or error bars there is nothing to test it against. */
-export function goodnessOf(solved: Solved): Goodness {
-  return { poisson: ofCounts, sigma: ofErrorBars, scatter: ofScatter }[solved.problem.noise](solved);
+export function goodnessOf(fitted: CurveFit): Goodness & { doubts: string[] } {
+  const { rows, noise } = fitted.problem;
+  const degreesOfFreedom = rows.y.length - rankOf(fitted.inference.estimator.estimation);
+  const { statistics, notes } = (!noise.isSquares ? ofCounts : rows.sigma ? ofErrorBars : ofScatter)(
+    fitted,
+    degreesOfFreedom,
+  );
+  const doubts = notes.filter(({ warning }) => warning).map(({ message }) => message);
+  return { statistics: { ...statistics, degreesOfFreedom }, notes: notes.filter(({ warning }) => !warning), doubts };
 }
 
-function ofScatter({ problem, optimum, errors: { degreesOfFreedom } }: Solved): Goodness {
+function ofScatter({ problem, optimum }: CurveFit, degrees: number): Goodness {
   const { squares } = seriesOf(problem.summary, 'y');
   const statistics = {
     residualSumOfSquares: optimum.value,
-    ...(degreesOfFreedom > 0 && { residualSd: Math.sqrt(optimum.value / degreesOfFreedom) }),
+    ...(degrees > 0 && { residualSd: Math.sqrt(optimum.value / degrees) }),
     ...(squares > 0 && { rSquared: 1 - optimum.value / squares }),
-    degreesOfFreedom,
   };
   return { statistics, notes: [] };
 }
 
-function ofErrorBars({ optimum, errors: { degreesOfFreedom } }: Solved): Goodness {
-  const chiSquare = optimum.value;
-  const statistics = { chiSquare, degreesOfFreedom };
-  if (degreesOfFreedom === 0 || !optimum.converged) return { statistics, notes: [] };
-  const pValue = chiSquareCdf(chiSquare, degreesOfFreedom, 'upper');
-  const reducedChiSquare = chiSquare / degreesOfFreedom;
-  return { statistics: { reducedChiSquare, pValue, ...statistics }, notes: errorBarNotes(pValue, reducedChiSquare) };
+function ofErrorBars({ optimum: { value: chiSquare, converged } }: CurveFit, degrees: number): Goodness {
+  if (degrees === 0 || !converged) return { statistics: { chiSquare }, notes: [] };
+  const [pValue, reducedChiSquare] = [chiSquareCdf(chiSquare, degrees, 'upper'), chiSquare / degrees];
+  return { statistics: { reducedChiSquare, pValue, chiSquare }, notes: errorBarNotes(pValue, reducedChiSquare) };
 }
 
 function errorBarNotes(pValue: number, reducedChiSquare: number): Note[] {
-  const scatter = `The points scatter ${Number(Math.sqrt(reducedChiSquare).toPrecision(3))} times as much as their error bars say.`;
+  const scatter = `The points scatter ${brief(Math.sqrt(reducedChiSquare), 3)} times as much as their error bars say.`;
   if (pValue < 0.05) {
     const message = `The fit is poor. ${scatter} Either the formula is wrong or the bars are too small, and the errors may be too.`;
     return [{ code: 'poor-fit', message, warning: true }];
@@ -57,23 +62,28 @@ function errorBarNotes(pValue: number, reducedChiSquare: number): Note[] {
   return pValue > 0.99 ? [{ code: 'too-good', message: `${scatter} The bars may be too large.` }] : [];
 }
 
-function ofCounts({ problem, optimum, errors: { degreesOfFreedom, rank } }: Solved): Goodness {
-  const { y: counts, shape } = problem;
-  const means = meansAt(problem)(optimum.theta);
-  const statistics = { ...countStatistics(counts, means), degreesOfFreedom };
+function ofCounts({ problem: { shape, rows, noise }, optimum }: CurveFit, degrees: number): Goodness {
+  const counts = rows.y;
+  const means = meansOf(shape, rows, noise)(optimum.theta);
+  const statistics = { ...countStatistics(counts, means) };
   if (!optimum.converged) return { statistics, notes: [] };
 
-  const simulated = { ...problem, y: new Float64Array(counts.length) };
-  const [objective, meansOf] = [objectiveOf(simulated), meansAt(simulated)];
+  const simulated = { ...rows, y: new Float64Array(counts.length) };
+  const [term, meansAt] = [regressionTerm(shape, simulated, noise), meansOf(shape, simulated, noise)];
   const { pValue, notes } = countFitTest({
     counts,
     means,
-    parameters: rank - Number(optimum.onWall),
+    parameters: counts.length - degrees - Number(optimum.onBarrier),
     fitsTotal: shape.linear.includes(true) && Math.abs(sum(means) / sum(counts) - 1) < 1e-6,
     refit: (drawn) => {
       simulated.y.set(drawn);
-      const { theta, value } = objective.descend(optimum.theta, { absolute: 0.01, iterations: 15, isRough: true });
-      return value < Infinity ? meansOf(theta) : undefined;
+      const { theta, value } = minimise(term, optimum.theta, {
+        bounds: shape.bounds,
+        absolute: 0.01,
+        iterations: 15,
+        isRough: true,
+      });
+      return value < Infinity ? meansAt(theta) : undefined;
     },
     mostDraws: 499,
   });

@@ -1,14 +1,13 @@
 import type { Model } from '../model';
-import { fitCurve } from './fit';
+import { fitCurve, type CurveFit } from './fit';
 import { CURVE_QUANTITIES } from './goodness';
 import { curveColumns } from './names';
 import { CURVE_OPTIONS, type CurveOptions } from './options';
 import { curvePlots } from './plots';
 import { presetOf } from './presets';
-import { looksLikeCounts } from './remarks';
 import { curveWorking } from './working';
 
-export const curve: Model<CurveOptions> = {
+export const curve: Model<CurveOptions, CurveFit> = {
   id: 'curve',
   title: 'Curve',
   description: 'Any formula, by Gaussian or Poisson likelihood; needs no starting values',
@@ -28,8 +27,7 @@ export const curve: Model<CurveOptions> = {
   fit: fitCurve,
   plots: curvePlots,
   working: curveWorking,
-  hints: (summary, { formula, preset, degree }) => ({
+  hints: (_, { formula, preset, degree }) => ({
     formula: { offer: formula?.trim() || presetOf(preset, degree).formula },
-    likelihood: looksLikeCounts(summary) ? { offer: 'poisson' } : {},
   }),
 };

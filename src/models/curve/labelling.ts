@@ -4,10 +4,11 @@ import { evaluate, mentions, namesIn, termsOf } from '../../formula/expression';
 import { clamp } from '../../numeric/bounded-step';
 import type { Linearised } from '../../numeric/least-squares';
 import { columnLengths } from '../../numeric/qr';
-import { meansAt, type Problem, type Shape } from './problem';
+import { meansOf } from '../../likelihood/regression';
+import type { Problem, Shape } from './problem';
+import { thinned } from './search/sample';
 import { separableOf } from './search/separable';
-import { thinned } from './smaller';
-import { anglesOf } from './waves';
+import { anglesOf } from './features';
 
 /** The first candidate that draws the same curve within the bounds, if need be with other linear parameters. */
 type Equivalent = (candidates: number[][]) => number[] | undefined;
@@ -24,16 +25,16 @@ export function relabelled(problem: Problem, at: Linearised, start: Map<string, 
   const equivalent: Equivalent = (candidates) => (prepared ??= equivalents(problem, at.theta))(candidates);
   const wanted = shape.parameters.map((name) => start.get(name));
   const signed = (theta: number[]): number[] => withSigns(problem, theta, wanted, equivalent);
-  return signed(inOrder(shape, signed(at.theta), wanted, columnLengths(at.triangle), equivalent));
+  return signed(inOrder(shape, signed(at.theta), wanted, columnLengths(at.factor), equivalent));
 }
 
 function equivalents(problem: Problem, theta: number[]): Equivalent {
   const { shape } = problem;
-  const few = { ...thinned(problem, 200), exposure: undefined, noise: 'scatter' as const };
-  const curveAt = meansAt(few);
+  const few = { ...thinned(problem.rows, 200), exposure: undefined };
+  const curveAt = meansOf(shape, few);
   const y = curveAt(theta).slice();
   const tolerance = 1e-9 * (max(y, Math.abs) ?? 0);
-  const { settle } = separableOf(shape, { ...few.table, y, weights: y.map(() => 1), cycles: [] });
+  const { settle } = separableOf(shape, { ...few.frame, y, weights: y.map(() => 1), cycles: [] });
   const isSame = (candidate: number[]): boolean =>
     clamp(candidate, shape.bounds).every((value, j) => value === candidate[j]) &&
     curveAt(candidate).every((value, row) => Math.abs(value - y[row]) <= tolerance);

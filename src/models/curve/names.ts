@@ -5,8 +5,9 @@ import type { ColumnInfo } from '../../protocol/reading';
 import type { Chooser } from '../model';
 import type { Columns } from '../../protocol/request';
 import { isRefusal, refuse, type Refusal } from '../../protocol/result';
-import { listed, withoutUnit } from '../../protocol/words';
-import { byName, type CurveOptions } from './options';
+import { withoutUnit } from '../../protocol/words';
+import { byName, checkSettings } from '../../inference/infer';
+import type { CurveOptions } from './options';
 import { presetOf, type Preset } from './presets';
 
 const MOST_PARAMETERS = 30;
@@ -42,7 +43,7 @@ export function curveOf(options: CurveOptions, columns: string[]): Curve | Refus
     return refuseFormula(formula.text, unknown.position, `no column other than y is called “${unknown.text}”.`);
   const excess = formula.names.find(({ text }) => text === parameters[MOST_PARAMETERS]);
   if (excess) return refuseFormula(formula.text, excess.position, `it may have at most ${MOST_PARAMETERS} parameters.`);
-  return strayName(options, parameters) ?? { ...formula, preset, data, parameters };
+  return checkSettings(options, parameters, 'the formula') ?? { ...formula, preset, data, parameters };
 }
 
 /** A formula calls the column "time (s)" by that name in backticks, or by "time". */
@@ -105,20 +106,4 @@ function askForX({ text, parameters }: Curve, column: string): Refusal {
     `The formula has no x and names no column, so it would be a constant. Which name stands for "${column}"?`,
     { fixes },
   );
-}
-
-/** A misspelt name in `fixed` or `bounds` would otherwise be ignored without a word. */
-function strayName(options: CurveOptions, parameters: string[]): Refusal | undefined {
-  const labels = { start: 'starting value', fixed: 'fixed value', bounds: 'bound' };
-  for (const option of ['start', 'fixed', 'bounds'] as const) {
-    const entries = Object.entries<unknown>(options[option] ?? {});
-    const stray = entries.map(([name]) => name).filter((name) => !parameters.includes(name));
-    if (stray.length === 0) continue;
-    const kept = Object.fromEntries(entries.filter(([name]) => parameters.includes(name)));
-    const known = parameters.length > 0 ? `Its parameters are ${listed(parameters)}.` : 'It has no parameters.';
-    return refuse('option', `“${stray[0]}” has a ${labels[option]}, but is not a parameter of the formula. ${known}`, {
-      fixes: [{ label: `Leave out ${listed(stray)}`, options: { [option]: kept } }],
-    });
-  }
-  return undefined;
 }

@@ -1,17 +1,13 @@
 import type { Option, Range } from '../../protocol/declaration';
-import type { Options } from '../model';
+import { PARAMETER_OPTIONS, RESULT_OPTIONS, type Settings } from '../../inference/infer';
 import { DEFAULT_DEGREE, HIGHEST_DEGREE, PRESETS } from './presets';
 
-export interface CurveOptions extends Options {
+export interface CurveOptions extends Settings {
   preset?: string;
   degree?: number;
   formula?: string;
   likelihood?: 'gaussian' | 'poisson';
   range?: Range;
-  start?: Record<string, number>;
-  fixed?: Record<string, number>;
-  bounds?: Record<string, Range>;
-  derived?: Record<string, string>;
 }
 
 export const CURVE_OPTIONS: Option[] = [
@@ -52,41 +48,6 @@ export const CURVE_OPTIONS: Option[] = [
     whole: true,
     advanced: true,
   },
-  {
-    name: 'start',
-    label: 'Starting values',
-    help: 'Where to begin looking. Parameters without one are searched for.',
-    kind: 'numbers',
-    example: 'tau = 50',
-    advanced: true,
-  },
-  {
-    name: 'fixed',
-    label: 'Fixed values',
-    help: 'Parameters that are known, and are not fitted.',
-    kind: 'numbers',
-    example: 'B = 0',
-    advanced: true,
-  },
-  {
-    name: 'bounds',
-    label: 'Bounds',
-    help: 'The range that a parameter must stay in. Either end may be left open.',
-    kind: 'ranges',
-    example: 'B = 0..10',
-    advanced: true,
-  },
-  {
-    name: 'derived',
-    label: 'Derived quantities',
-    help: 'Formulas of the parameters, reported with propagated errors.',
-    kind: 'formulas',
-    example: 'halfLife = ln(2)*tau',
-    advanced: true,
-  },
+  ...PARAMETER_OPTIONS,
+  ...RESULT_OPTIONS,
 ];
-
-/** As a map, in which a user's `constructor` is a name like any other. */
-export function byName<T>(record: Record<string, T> | undefined): Map<string, T> {
-  return new Map(Object.entries(record ?? {}));
-}

@@ -2,63 +2,85 @@ import { tabulate } from '../../formula/compile';
 import { momentsOf } from '../../numeric/moments';
 import { seriesOf, type Series, type Summary } from '../../numeric/summary';
 import type { Plot, View } from '../../protocol/plot';
-import { devianceResiduals, fitPlot, MOST_ERROR_BARS, observedCounts, residualPlot } from '../counts/plots';
-import type { FittedCurve, Observations } from '../counts/plots';
+import { devianceResiduals, fitPlot, MOST_ERROR_BARS, observedCounts, residualPlot } from '../plots/regression';
+import type { FittedCurve, DrawnRows } from '../plots/regression';
 import type { FittedGroup } from '../model';
-import { axisOf, spaced } from '../plots/curve';
-import { pick, thinnedRows } from '../plots/thin';
-import { pairContours } from './contours';
-import { propagated } from './covariance';
-import type { Solved } from './intervals';
-import { finiteSlope } from './linearise';
+import { axisOf, spaced } from '../plots/graph';
+import { thinnedRows } from '../plots/thin';
+import { constant } from '../../formula/algebra';
+import { substitute, type Expression } from '../../formula/expression';
+import { formulaQuantity, parameterQuantities, type Quantity } from '../../inference/quantity';
+import { bandOf } from '../../inference/surface';
+import { finiteSlope, meansOf } from '../../likelihood/regression';
+import { likelihoodPlots } from '../plots/likelihood';
+import type { CurveFit } from './fit';
 import { withLogAxis } from './log-axis';
 import type { CurveOptions } from './options';
-import { meansAt, type Problem } from './problem';
-import { recall } from './recall';
+import type { Problem } from './problem';
 
-export function curvePlots(fitted: FittedGroup<CurveOptions>, view: View): Plot[] {
-  const solved = recall(fitted);
-  const { problem, optimum } = solved;
-  const { level } = fitted.options;
-  const means = meansAt(problem)(optimum.theta);
+export function curvePlots({ state, options: { level } }: FittedGroup<CurveOptions, CurveFit>, view: View): Plot[] {
+  const { problem, optimum, inference } = state;
+  const { shape, rows, noise } = problem;
+  const means = meansOf(shape, rows, noise)(optimum.theta);
   // A formula of several columns has no one curve, so the data is drawn against what the formula predicts.
-  const across = problem.abscissa ?? fittedValues(problem, means);
+  const across = rows.abscissa ?? fittedValues(problem, means);
   const summary = against(problem.summary, across);
   const diagonal = [across.min, across.max];
-  const curve = problem.abscissa
-    ? { label: 'Fit', level, ...graphOf(solved, across) }
+  const curve = rows.abscissa
+    ? { label: 'Fit', level, ...graphOf(state, spaced([across.min, across.max], POSITIONS)) }
     : { label: 'Perfect agreement', level, line: { x: diagonal, y: diagonal } };
   const observed = observations(problem);
-  const plot = fitPlot(summary, 'Data and fitted curve', observed, curve);
+  const plot = {
+    ...fitPlot(summary, 'Data and fitted curve', observed, curve),
+    setsRange: rows.abscissa !== undefined,
+  };
   return [
-    withLogAxis({ ...plot, setsRange: problem.abscissa !== undefined }, observed.y, problem.noise === 'poisson', view),
+    withLogAxis(plot, observed.y, !noise.isSquares, view),
     residualPlot(summary, ...residualsOf(problem, means)),
-    ...pairContours(solved, fitted, view),
+    ...likelihoodPlots(inference, view),
   ];
 }
 
 const POSITIONS = 601;
 
-/** The curve, and its pointwise band by propagation of the errors. */
-function graphOf({ problem, optimum, errors }: Solved, { min, max }: Series): Pick<FittedCurve, 'line' | 'band'> {
-  const { shape, curve, noise } = problem;
-  const positions = Float64Array.from(spaced([min, max], POSITIONS));
-  const table = { rows: POSITIONS, columns: new Map(curve.data.map((name) => [name, positions])) };
-  const [heights, ...slopes] = tabulate([shape.expression, ...shape.slopes], shape.parameters, table, optimum.theta);
-  const drawn = [...heights.keys()].filter((i) => Number.isFinite(heights[i]));
-  const possible = (height: number): number => (noise === 'poisson' ? Math.max(height, 0) : height);
-  const line = { x: pick(positions, drawn), y: pick(heights, drawn).map(possible) };
-  const { scaled, quantile } = errors;
-  if (!scaled) return { line };
-  const gradientAt = (i: number): number[] => slopes.map((slope) => finiteSlope(slope[i]));
-  const reach = drawn.map((i) => quantile * propagated(scaled, gradientAt(i)));
-  if (!reach.every(Number.isFinite)) return { line };
-  const edge = (side: number): number[] => line.y.map((height, k) => possible(height + side * reach[k]));
-  return { line, band: { x: line.x, low: edge(-1), high: edge(1) } };
+/** The curve's height at one x. */
+export function heightAt({ problem: { shape, rows }, inference }: CurveFit, x: number): Quantity {
+  const expression = substitute(shape.expression, (name) => (rows.frame.columns.has(name) ? constant(x) : undefined));
+  return formulaQuantity(expression, parameterQuantities(inference.estimator.estimation.parameters));
 }
 
-function observations({ summary, noise, y, sigma, exposure }: Problem): Observations {
-  if (noise === 'poisson') return observedCounts(summary);
+/** The curve and its pointwise band, where the formula is defined. */
+function graphOf(fitted: CurveFit, positions: number[]): Pick<FittedCurve, 'line' | 'band'> {
+  const {
+    problem: { shape, curve, noise },
+    optimum,
+    inference,
+  } = fitted;
+  const valuesAt = (x: number[], expressions: Expression[], theta: number[]): Float64Array[] =>
+    tabulate(
+      expressions,
+      shape.parameters,
+      { rows: x.length, columns: new Map(curve.data.map((name) => [name, Float64Array.from(x)])) },
+      theta,
+    );
+  const [all] = valuesAt(positions, [shape.expression], optimum.theta);
+  const x = positions.filter((_, i) => Number.isFinite(all[i]));
+  const heights = (theta: number[]): number[] => Array.from(valuesAt(x, [shape.expression], theta)[0]);
+  const gradients = (theta: number[]): number[][] => {
+    const slopes = valuesAt(x, shape.jacobian, theta);
+    return x.map((_, i) => slopes.map((slope) => finiteSlope(slope[i])));
+  };
+  const [least, most] = noise.range ?? [-Infinity, Infinity];
+  const possible = (values: number[]): number[] => values.map((value) => Math.min(Math.max(value, least), most));
+  const band = bandOf(inference.estimator, { x, heights, gradients, at: (position) => heightAt(fitted, position) });
+  return {
+    line: { x, y: possible(heights(optimum.theta)) },
+    band: band && { x, low: possible(band.low), high: possible(band.high) },
+  };
+}
+
+function observations({ summary, noise, rows: { y, sigma, exposure } }: Problem): DrawnRows {
+  if (!noise.isSquares) return observedCounts(summary);
   const rows = thinnedRows(y);
   const { title } = axisOf(seriesOf(summary, 'y'));
   const heights = (bars: number): number[] =>
@@ -71,15 +93,18 @@ function observations({ summary, noise, y, sigma, exposure }: Problem): Observat
   };
 }
 
-function residualsOf({ noise, y, sigma }: Problem, means: Float64Array): [title: string, residuals: Float64Array] {
-  if (noise === 'poisson') return ['Deviance residual', devianceResiduals(y, means)];
+function residualsOf(
+  { noise, rows: { y, sigma } }: Problem,
+  means: Float64Array,
+): [title: string, residuals: Float64Array] {
+  if (!noise.isSquares) return ['Deviance residual', devianceResiduals(y, means)];
   return [
     sigma ? 'Residual / error bar' : 'Residual',
     y.map((value, row) => (value - means[row]) / (sigma?.[row] ?? 1)),
   ];
 }
 
-function fittedValues({ exposure }: Problem, means: Float64Array): Series {
+function fittedValues({ rows: { exposure } }: Problem, means: Float64Array): Series {
   const values = means.map((mean, row) => mean / (exposure?.[row] ?? 1));
   return { role: 'x', name: 'Fitted value', values, ...momentsOf(values) };
 }

@@ -1,41 +1,32 @@
 import { constant } from '../../formula/algebra';
-import { compile, type Frame } from '../../formula/compile';
-import { derivative, linearNames } from '../../formula/derivative';
-import { substitute, type Expression } from '../../formula/expression';
+import { substitute } from '../../formula/expression';
+import { byName } from '../../inference/infer';
+import type { Noise } from '../../likelihood/noise';
+import { gaussianNoise } from '../../likelihood/noise/gaussian';
+import { poissonNoise } from '../../likelihood/noise/poisson';
+import { meanFunctionOf, type MeanFunction } from '../../likelihood/regression';
+import type { Rows } from '../../likelihood/rows';
 import type { Bounds } from '../../numeric/bounded-step';
 import { filterRows, findSeries, seriesOf, type Series, type Summary } from '../../numeric/summary';
 import type { Range } from '../../protocol/declaration';
 import { isRefusal, refuse, type Refusal } from '../../protocol/result';
+import { brief } from '../../report/round';
 import { curveOf, isCalled, type Curve } from './names';
-import { byName, type CurveOptions } from './options';
-import { brief } from './wording';
+import type { CurveOptions } from './options';
 
-/** The mean as a function of the free parameters. Arrays follow the order of `parameters`. */
-export interface Shape {
-  /** With numbers in place of `pi` and the fixed parameters. */
-  expression: Expression;
-  parameters: string[];
-  slopes: Expression[];
+/** The mean function, with numbers in place of `pi` and the fixed parameters, and the bounds of the free ones. */
+export interface Shape extends MeanFunction {
   bounds: Bounds;
-  /** Those that can be solved for directly once the others are known. */
-  linear: boolean[];
 }
 
-/** Everything that a fit, its plots and its working need to know. */
+/** What is to be fitted to what. */
 export interface Problem {
   curve: Curve;
   shape: Shape;
   /** Only the rows within the range. */
   summary: Summary;
-  table: Frame;
-  y: Float64Array;
-  exposure?: Float64Array;
-  /** Never with the Poisson likelihood. */
-  sigma?: Float64Array;
-  /** Where the size of the errors comes from: the counts, the sigma column, or the scatter about the curve. */
-  noise: 'poisson' | 'sigma' | 'scatter';
-  /** The one column that the curve is a function of, unless there are several. */
-  abscissa?: Series;
+  rows: Rows;
+  noise: Noise;
 }
 
 export function problemOf(whole: Summary, options: CurveOptions): Problem | Refusal {
@@ -50,65 +41,61 @@ export function problemOf(whole: Summary, options: CurveOptions): Problem | Refu
   const used = curve.data.map((name) =>
     name === 'x' ? x : namedIn(summary)[names.findIndex((column) => isCalled(column, name))],
   );
-  const isPoisson = options.likelihood === 'poisson';
-  const sigma = isPoisson ? undefined : findSeries(summary, 'error')?.values;
-  return {
-    curve,
-    shape: shapeOf(curve, options),
-    summary,
-    table: { rows: summary.n, columns: new Map(curve.data.map((name, k) => [name, used[k].values])) },
+  const noise = options.likelihood === 'poisson' ? poissonNoise : gaussianNoise;
+  const rows: Rows = {
+    frame: { rows: summary.n, columns: new Map(curve.data.map((name, k) => [name, used[k].values])) },
     y: seriesOf(summary, 'y').values,
     exposure: findSeries(summary, 'exposure')?.values,
-    sigma,
-    noise: isPoisson ? 'poisson' : sigma ? 'sigma' : 'scatter',
+    sigma: noise.isSquares ? findSeries(summary, 'error')?.values : undefined,
     abscissa: new Set(used.map(({ name }) => name)).size > 1 ? undefined : (used[0] ?? x),
   };
+  const problem = { curve, shape: shapeOf(curve, options), summary, rows, noise };
+  return obstacleTo(problem, options) ?? problem;
 }
 
-/** Whether the objective is exactly a paraboloid, so that the covariance says all there is to say about it. */
-export function isLinearLeastSquares({ noise, shape }: Problem): boolean {
-  return noise !== 'poisson' && shape.linear.every(Boolean) && !shape.bounds.flat().some(Number.isFinite);
-}
-
-/** The mean of y on each row. A Poisson mean on the boundary may round to just below zero, and is taken as zero. */
-export function meansAt({ shape, table, exposure, noise }: Problem): (theta: number[]) => Float64Array {
-  const program = compile([shape.expression], shape.parameters, table);
-  const means = new Float64Array(table.rows);
-  return (theta) => {
-    program(theta, ([f], first, count) => means.set(f.subarray(0, count), first));
-    if (exposure) for (let row = 0; row < means.length; row++) means[row] *= exposure[row];
-    if (noise === 'poisson') for (let row = 0; row < means.length; row++) if (means[row] < 0) means[row] = 0;
-    return means;
-  };
-}
-
-/** Puts numbers in place of the fixed parameters, and of `pi` unless that name is `taken`. */
-export function withConstants(expression: Expression, options: CurveOptions, taken: string[]): Expression {
-  const known = byName(options.fixed);
-  if (!taken.includes('pi')) known.set('pi', Math.PI);
-  return substitute(expression, (name) => {
-    const value = known.get(name);
-    return value === undefined ? undefined : constant(value);
-  });
+export function firstNonCount({ values }: Series): number {
+  return values.findIndex((value) => value < 0 || !Number.isInteger(value));
 }
 
 function shapeOf(curve: Curve, options: CurveOptions): Shape {
-  const [fixed, bounds] = [byName(options.fixed), byName(options.bounds)];
-  const expression = withConstants(curve.expression, options, [...curve.data, ...curve.parameters]);
-  const parameters = curve.parameters.filter((name) => !fixed.has(name));
-  const linear = linearNames(expression, parameters);
+  const [known, bounds] = [byName(options.fixed), byName(options.bounds)];
+  const parameters = curve.parameters.filter((name) => !known.has(name));
+  if (![...curve.data, ...curve.parameters].includes('pi')) known.set('pi', Math.PI);
+  const expression = substitute(curve.expression, (name) =>
+    known.has(name) ? constant(known.get(name) ?? NaN) : undefined,
+  );
   return {
-    expression,
-    parameters,
-    slopes: parameters.map((name) => derivative(expression, name)),
+    ...meanFunctionOf(expression, parameters),
     bounds: parameters.map((name) => bounds.get(name) ?? [-Infinity, Infinity]),
-    linear: parameters.map((name) => linear.includes(name)),
   };
 }
 
 function withinRange(summary: Summary, [low, high]: Range): Summary | Refusal {
   const { values, name, min, max } = seriesOf(summary, 'x');
   const within = filterRows(summary, (row) => values[row] >= low && values[row] <= high);
-  if (within.n > 0) return within;
-  return refuse('range', `No row lies in the range: ${name} runs from ${brief(min)} to ${brief(max)}.`);
+  return within.n > 0
+    ? within
+    : refuse('range', `No row lies in the range: ${name} runs from ${brief(min)} to ${brief(max)}.`);
+}
+
+/** Why the fit cannot even be tried, if it cannot. */
+function obstacleTo({ summary, shape, rows, noise }: Problem, options: CurveOptions): Refusal | undefined {
+  const needed = shape.parameters.length;
+  if (summary.n < needed) {
+    const held = `${options.range ? 'the range holds' : 'the data has'} only ${summary.n}`;
+    return refuse('too-few', `Fitting ${needed} parameters takes at least ${needed} points, and ${held}.`);
+  }
+  const y = seriesOf(summary, 'y');
+  const size = Math.max(-y.min, y.max);
+  if (!rows.sigma && size > 0 && size < 1e-130)
+    return refuse('underflow', 'The values of y are too small to square. Use smaller units.');
+  if (noise !== poissonNoise) return undefined;
+  const row = firstNonCount(y);
+  if (row < 0) return y.max > 0 ? undefined : refuse('no-counts', 'Every count is zero, so there is no curve to fit.');
+  const line = summary.lines[row];
+  const message = `The Poisson likelihood needs whole numbers from 0 up, but line ${line} has “${y.values[row]}” in ${y.name}.`;
+  return refuse('not-counts', message, {
+    line,
+    fixes: [{ label: 'Use the Gaussian likelihood', options: { likelihood: 'gaussian' } }],
+  });
 }

@@ -1,49 +1,31 @@
 import { constant } from '../../formula/algebra';
-import { substitute, type Expression } from '../../formula/expression';
-import { typeset, typesetName } from '../../formula/typeset';
+import { substitute } from '../../formula/expression';
 import type { Step } from '../../protocol/plot';
-import { isRefusal } from '../../protocol/result';
+import { tex } from '../../report/tex';
 import type { FittedGroup } from '../model';
-import { tex, texNumber } from '../tex';
-import { derivedFormulas } from './derived';
-import { byName, type CurveOptions } from './options';
-import type { Problem } from './problem';
-import { recallProblem } from './recall';
+import { derivedSteps, written } from '../working';
+import type { CurveFit } from './fit';
+import type { CurveOptions } from './options';
 
-export function curveWorking(fitted: FittedGroup<CurveOptions>): Step[] {
-  const problem = recallProblem(fitted);
+type Source = 'poisson' | 'sigma' | 'scatter';
+
+export function curveWorking({ fit, state: { problem, inference } }: FittedGroup<CurveOptions, CurveFit>): Step[] {
   const { expression, parameters } = problem.curve;
-  const estimates = byName(fitted.fit.estimates);
-  const valueOf = (name: string): number => estimates.get(name)?.value ?? NaN;
+  const source = !problem.noise.isSquares ? 'poisson' : problem.rows.sigma ? 'sigma' : 'scatter';
   const withNumbers = substitute(expression, (name) =>
-    parameters.includes(name) ? constant(valueOf(name)) : undefined,
+    parameters.includes(name) ? constant(inference.estimates[name].value) : undefined,
   );
-  const steps: Step[] = [
+  return [
     { title: 'Formula', tex: tex`f = ${written(expression)}` },
-    { title: 'Expected value of each point', tex: problem.exposure ? tex`\mu_i = t_i f_i` : tex`\mu_i = f_i` },
-    objectiveStep(problem, fitted.fit.statistics),
+    { title: 'Expected value of each point', tex: problem.rows.exposure ? tex`\mu_i = t_i f_i` : tex`\mu_i = f_i` },
+    objectiveStep(source, fit.statistics),
     { title: 'Fitted curve', tex: tex`\hat f = ${written(withNumbers)}` },
+    ...(inference.estimator.estimation.hasErrors ? errorSteps(source, fit.statistics) : []),
+    ...derivedSteps(inference),
   ];
-  const hasErrors = [...estimates.values()].some(({ se }) => se !== undefined);
-  if (hasErrors) steps.push(...errorSteps(problem, fitted.fit.statistics));
-
-  const formulas = derivedFormulas(problem, fitted.options, valueOf);
-  for (const [name, formula] of isRefusal(formulas) ? [] : formulas) {
-    const { value = NaN, se } = estimates.get(name) ?? {};
-    const result = se === undefined ? texNumber(value) : tex`${value} \pm ${se}`;
-    steps.push({ title: `Derived: ${name}`, tex: tex`${typesetName(name)} = ${written(formula)} = ${result}` });
-  }
-  if (hasErrors && !isRefusal(formulas) && formulas.size > 0) {
-    steps.push({ title: 'Error of a derived quantity', tex: tex`\mathrm{se}(g) = \sqrt{\nabla g^\top C\, \nabla g}` });
-  }
-  return steps;
 }
 
-function written(expression: Expression): string {
-  return typeset(expression, { name: typesetName, number: texNumber });
-}
-
-function objectiveStep({ noise }: Problem, statistics: Record<string, number>): Step {
+function objectiveStep(noise: Source, statistics: Record<string, number>): Step {
   const { objective, chiSquare, residualSumOfSquares } = statistics;
   const sums = {
     poisson: () => tex`\Lambda = \sum_i (\mu_i - y_i \ln \mu_i) = ${objective ?? NaN}`,
@@ -53,7 +35,7 @@ function objectiveStep({ noise }: Problem, statistics: Record<string, number>): 
   return { title: 'What the fit makes smallest', tex: sums[noise]() };
 }
 
-function errorSteps({ noise }: Problem, { residualSumOfSquares, degreesOfFreedom }: Record<string, number>): Step[] {
+function errorSteps(noise: Source, { residualSumOfSquares, degreesOfFreedom }: Record<string, number>): Step[] {
   const jacobian = tex`J_{ij} = \frac{\partial \mu_i}{\partial \theta_j}`;
   const covariance = {
     poisson: tex`(C^{-1})_{jk} = \frac{\partial^2 \Lambda}{\partial \theta_j\, \partial \theta_k}`,

@@ -1,13 +1,15 @@
+import { PARAMETER_OPTIONS, RESULT_OPTIONS } from '../../inference/infer';
 import type { Model } from '../model';
+import { robust } from '../robust';
 import { hasNumbers } from '../suits';
-import { FAMILIES } from './families';
-import type { DistributionOptions } from './fit';
+import { FAMILIES } from '../../distributions';
+import type { DistributionOptions, DistributionState } from './fit';
 import { distributionPlots } from './plots';
-import { labelOf, QUANTITIES } from './quantities';
+import { labelOf, QUANTITIES } from './labels';
 import { fitDistribution } from './rank';
 import { distributionWorking } from './working';
 
-export const distribution: Model<DistributionOptions> = {
+export const distribution: Model<DistributionOptions, DistributionState> = {
   id: 'distribution',
   title: 'Distribution',
   description: 'Which distribution is it? Twelve families fitted, tested and ranked',
@@ -48,9 +50,13 @@ export const distribution: Model<DistributionOptions> = {
       above: 0,
       below: 100,
     },
+    ...PARAMETER_OPTIONS,
+    ...RESULT_OPTIONS,
   ],
   quantities: QUANTITIES,
   needs: 'rows',
+  companion: robust,
+  isSample: true,
   suits: hasNumbers,
   fit: fitDistribution,
   plots: distributionPlots,

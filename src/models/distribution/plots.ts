@@ -3,31 +3,31 @@ import { isSkewed } from '../../numeric/bins';
 import { sorted } from '../../numeric/quantile';
 import { seriesOf, type Series } from '../../numeric/summary';
 import type { Line, Mark, Plot, View } from '../../protocol/plot';
-import type { Fit } from '../../protocol/result';
 import type { FittedGroup } from '../model';
-import { axisOf, spaced, traced } from '../plots/curve';
+import { axisOf, spaced, traced } from '../plots/graph';
 import { histogramPlot, type Overlay } from '../plots/histogram';
+import { likelihoodPlots } from '../plots/likelihood';
 import { qqPlot } from '../plots/qq';
-import { likelihoodPlots } from './contours';
-import { familyOf, parametersOf } from './families';
-import type { Member } from './family';
-import type { DistributionOptions } from './fit';
-import { labelOf } from './quantities';
+import type { Distribution } from '../../distributions/family';
+import type { DistributionOptions, DistributionState, FamilyFit } from './fit';
+import { labelOf } from './labels';
 
-type Group = FittedGroup<DistributionOptions>;
+type Group = FittedGroup<DistributionOptions, DistributionState>;
 
 /** The most steps of a drawn CDF. */
 const MOST_STEPS = 400;
 const MOST_UNIT_BARS = 60;
 
 export function distributionPlots(group: Group, view: View): Plot[] {
-  const { summary, fit, ranking } = group;
-  const family = familyOf(fit.family);
+  const { summary, state, ranking } = group;
+  const { family } = state;
   const x = seriesOf(summary, 'x');
-  const [best] = ranking;
-  const overlays = [overlayOf(fit, ranking.length > 1 && best.family === fit.family)];
-  if (best.family !== fit.family) overlays.push(overlayOf(best, true));
-  const { quantile } = memberOf(fit);
+  const best = ranking[0].state ?? state;
+  const overlays = [
+    overlayOf(state, ranking.length > 1 && best === state),
+    ...(best === state ? [] : [overlayOf(best, true)]),
+  ];
+  const { quantile } = fittedDistribution(state);
   const drawnQuantile =
     family.support === 'counts' ? (p: number): number => Math.max(Math.ceil(quantile(p)), 0) : quantile;
   // Wider bars would sit half a count to the right of the probabilities.
@@ -37,13 +37,13 @@ export function distributionPlots(group: Group, view: View): Plot[] {
     histogramPlot(summary, { ...view, bins }, 'Histogram and fitted distribution', overlays),
     cdfPlot(group, view),
     qqPlot(summary, drawnQuantile, labelOf(family.id)),
-    ...likelihoodPlots(family, x, view),
+    ...likelihoodPlots(state.inference, view),
   ];
 }
 
-function overlayOf(fit: Fit, isBest: boolean): Overlay {
-  const { id, support } = familyOf(fit.family);
-  const { logDensity } = memberOf(fit);
+function overlayOf(fitted: FamilyFit, isBest: boolean): Overlay {
+  const { id, support } = fitted.family;
+  const { logDensity } = fittedDistribution(fitted);
   const isOutside = (x: number): boolean => (support !== 'real' && x < 0) || (support === 'unit' && x > 1);
   return {
     label: labelOf(id) + (isBest ? ' (best)' : ''),
@@ -52,10 +52,10 @@ function overlayOf(fit: Fit, isBest: boolean): Overlay {
   };
 }
 
-function cdfPlot({ summary, options, fit }: Group, view: View): Plot {
+function cdfPlot({ summary, options, fit, state }: Group, view: View): Plot {
   const series = seriesOf(summary, 'x');
-  const { id, support } = familyOf(fit.family);
-  const { cdf } = memberOf(fit);
+  const { id, support } = state.family;
+  const { cdf } = fittedDistribution(state);
   const { min, max } = series;
   const log = support !== 'counts' && min > 0 && min < max && (view.logAxis ?? isSkewed(series));
   const observed = observedCdf(series);
@@ -102,6 +102,11 @@ function staircase(positions: number[], heightAt: (x: number) => number, before:
   };
 }
 
-function memberOf(fit: Fit): Member {
-  return familyOf(fit.family).member(parametersOf(fit));
+function fittedDistribution({ distributionAt, estimation, origin }: FamilyFit): Distribution {
+  const { logDensity, cdf, quantile } = distributionAt(estimation.optimum.theta);
+  return {
+    logDensity: (x) => logDensity(x - origin),
+    cdf: (x, tail) => cdf(x - origin, tail),
+    quantile: (p) => quantile(p) + origin,
+  };
 }

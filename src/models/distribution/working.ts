@@ -1,29 +1,29 @@
-import { allowedDrop } from '../../numeric/profile';
 import type { Step } from '../../protocol/plot';
 import type { FittedGroup } from '../model';
-import { tex } from '../tex';
-import { familyOf, parametersOf } from './families';
-import type { DistributionOptions } from './fit';
-import { labelOf } from './quantities';
+import { tex } from '../../report/tex';
+import { derivedSteps, intervalStep } from '../working';
+import type { DistributionOptions, DistributionState } from './fit';
+import { labelOf } from './labels';
 
-export function distributionWorking({ options, fit }: FittedGroup<DistributionOptions>): Step[] {
-  const { id, parameters, formula } = familyOf(fit.family);
+export function distributionWorking({
+  options,
+  fit,
+  state,
+}: FittedGroup<DistributionOptions, DistributionState>): Step[] {
+  const { id, parameters, formula } = state.family;
   const { logLikelihood, aic, akaikeWeight } = fit.statistics;
   const { probabilityAbove, percentile } = fit.estimates;
-  const best = parametersOf(fit).map((value, i) => tex`\hat{${parameters[i].symbol}} = ${value}`);
+  const best = parameters.map(({ name, symbol }) => tex`\hat{${symbol}} = ${state.inference.estimates[name].value}`);
   const steps: Step[] = [
     { title: `${labelOf(id)} distribution`, tex: formula },
     {
       title: 'Maximum of the likelihood',
       tex: tex`\begin{gathered} ${best.join(',\\quad ')} \\ \ln \hat L = \sum_i \ln f(x_i) = ${logLikelihood} \end{gathered}`,
     },
-    {
-      title: 'Interval for each parameter',
-      tex: tex`\max_{\text{others}} \ln L \ge \ln \hat L - ${allowedDrop(options.level)}`,
-    },
+    intervalStep(state.inference),
     {
       title: "Akaike's criterion",
-      tex: tex`\mathrm{AIC} = 2 \cdot ${parameters.length} - 2 \cdot ${logLikelihood} = ${aic}`,
+      tex: tex`\mathrm{AIC} = 2 \cdot ${state.estimation.parameters.length} - 2 \cdot ${logLikelihood} = ${aic}`,
     },
   ];
   if (akaikeWeight !== undefined) {
@@ -37,5 +37,5 @@ export function distributionWorking({ options, fit }: FittedGroup<DistributionOp
   if (percentile && options.percentile !== undefined) {
     steps.push({ title: 'Percentile', tex: tex`F^{-1}(${options.percentile / 100}) = ${percentile.value}` });
   }
-  return steps;
+  return [...steps, ...derivedSteps(state.inference)];
 }

@@ -1,4 +1,5 @@
-import { normalLaw, studentLaw } from '../../numeric/laws';
+import { normal } from '../../distributions/normal';
+import { studentT } from '../../distributions/student-t';
 import type { Moments } from '../../numeric/moments';
 import { seriesOf, type Summary } from '../../numeric/summary';
 import type { Comparison, Estimate } from '../../protocol/result';
@@ -16,14 +17,14 @@ export function compareMeans(first: Summary, other: Summary, options: GaussianOp
 
   const interval =
     knownVariance === undefined
-      ? centralInterval(studentLaw(value, se, welchDegrees(a, va, b, vb)), level, 'Welch')
-      : centralInterval(normalLaw(value, se), level, 'normal');
+      ? centralInterval(studentT.at([value, se, welchDegrees(a, va, b, vb)]), level, 'Welch')
+      : centralInterval(normal.at([value, se]), level, 'normal');
   const difference = { value, se, interval };
   if (!(a.mean * b.mean > 0)) return { difference };
 
   const ratio = b.mean / a.mean;
   const pivot =
-    knownVariance === undefined ? studentLaw(0, 1, welchDegrees(a, ratio ** 2 * va, b, vb)) : normalLaw(0, 1);
+    knownVariance === undefined ? studentT.at([0, 1, welchDegrees(a, ratio ** 2 * va, b, vb)]) : normal.at([0, 1]);
   return {
     difference,
     ratio: fieller(ratio, va / a.mean ** 2, vb / b.mean ** 2, pivot.quantile((1 + level) / 2), level),

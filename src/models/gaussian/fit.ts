@@ -1,4 +1,6 @@
-import { inverseGammaLaw, normalLaw, studentLaw } from '../../numeric/laws';
+import { normal } from '../../distributions/normal';
+import { studentT } from '../../distributions/student-t';
+import { inverseGamma } from '../../distributions/inverse-gamma';
 import type { Moments } from '../../numeric/moments';
 import { LN_2PI } from '../../numeric/special';
 import { seriesOf, type Summary } from '../../numeric/summary';
@@ -52,16 +54,16 @@ export function meanEstimate({ n, mean, squares }: Moments, { knownVariance, lev
   if (!(se > 0)) return { value: mean };
   const interval =
     knownVariance === undefined
-      ? centralInterval(studentLaw(mean, se, n - 1), level, 'Student t')
-      : centralInterval(normalLaw(mean, se), level, 'normal');
+      ? centralInterval(studentT.at([mean, se, n - 1]), level, 'Student t')
+      : centralInterval(normal.at([mean, se]), level, 'normal');
   return { value: mean, se, interval };
 }
 
 /** SS/v is χ², so the interval for v is that of an inverse gamma. */
 function spreadEstimates(variance: number, squares: number, degrees: number, level: number): Record<string, Estimate> {
   if (variance === 0) return { variance: { value: 0 }, sd: { value: 0 } };
-  const law = inverseGammaLaw(degrees / 2, squares / 2);
-  const interval = centralInterval(law, level, 'chi-square');
+  const distribution = inverseGamma(degrees / 2, squares / 2);
+  const interval = centralInterval(distribution, level, 'chi-square');
   return {
     variance: { value: variance, interval },
     sd: {

@@ -1,4 +1,5 @@
 import type { Model } from '../model';
+import { robust } from '../robust';
 import { hasNumbers } from '../suits';
 import { compareMeans } from './compare';
 import { fitGaussian, type GaussianOptions } from './fit';
@@ -32,13 +33,15 @@ export const gaussian: Model<GaussianOptions> = {
   },
   takesSummary: ['n', 'mean', 'sd'],
   needs: 'moments',
+  companion: robust,
+  isSample: true,
   suits: hasNumbers,
   fit: fitGaussian,
   compare: compareMeans,
   plots: gaussianPlots,
   groupPlots: gaussianGroupPlots,
   working: gaussianWorking,
-  network: ({ knownMean, knownVariance }) => [
+  network: ({ options: { knownMean, knownVariance } }) => [
     { symbol: 'M', known: knownMean !== undefined },
     { symbol: 'V', known: knownVariance !== undefined },
   ],

@@ -1,11 +1,14 @@
-import { centralRange, inverseGammaLaw, normalLaw, studentLaw, type Law } from '../../numeric/laws';
+import { centralRange, densityOf, type Distribution } from '../../distributions/family';
+import { normal } from '../../distributions/normal';
+import { studentT } from '../../distributions/student-t';
+import { inverseGamma } from '../../distributions/inverse-gamma';
 import { seriesOf } from '../../numeric/summary';
 import type { Range } from '../../protocol/declaration';
 import type { Mark, Plot, View } from '../../protocol/plot';
-import { percent } from '../interval';
+import { percent } from '../../report/round';
 import type { FittedGroup } from '../model';
 import { contourPlot } from '../plots/contours';
-import { areaUnder, axisOf, spaced, traced } from '../plots/curve';
+import { areaUnder, axisOf, spaced, traced } from '../plots/graph';
 import { estimatesPlot, MOST_GROUPS_OVERLAID } from '../plots/groups';
 import { histogramPlot } from '../plots/histogram';
 import { qqPlot } from '../plots/qq';
@@ -16,7 +19,7 @@ type Group = FittedGroup<GaussianOptions>;
 
 export function gaussianPlots(group: Group, view: View): Plot[] {
   const { summary } = group;
-  const { law, m, v } = fittedLaw(group);
+  const { distribution, m, v } = fittedNormal(group);
   const hasValues = summary.lines.length > 0;
   if (v === 0) return hasValues ? [histogramPlot(summary, view, 'Histogram')] : [];
 
@@ -27,26 +30,35 @@ export function gaussianPlots(group: Group, view: View): Plot[] {
     logHeight: (mean, variance) => gaussianLogLikelihood(x, mean, variance),
   });
   if (!hasValues) return [contours];
-  const overlay = { label: 'Fitted Gaussian', density: law.density, range: centralRange(law, 0.99) };
+  const overlay = {
+    label: 'Fitted Gaussian',
+    density: densityOf(distribution),
+    range: centralRange(distribution, 0.99),
+  };
   return [
     histogramPlot(summary, view, 'Histogram and fitted density', [overlay]),
     contours,
-    qqPlot(summary, law.quantile, 'Gaussian'),
+    qqPlot(summary, distribution.quantile, 'Gaussian'),
     runOrderPlot(summary, view, m),
   ];
 }
 
 export function gaussianGroupPlots(groups: Group[]): Plot[] {
   const x = seriesOf(groups[0].summary, 'x');
-  const spread = groups.filter((group) => fittedLaw(group).v > 0);
+  const spread = groups.filter((group) => fittedNormal(group).v > 0);
   const drawn = spread.slice(0, MOST_GROUPS_OVERLAID);
   const marks = drawn.flatMap((group, tone): Mark[] => {
-    const { law, m } = fittedLaw(group);
+    const { distribution, m } = fittedNormal(group);
     const { low = m, high = m } = group.fit.estimates.mean?.interval ?? {};
     return [
-      { ...areaUnder(law.density, [low, high]), tone },
-      { type: 'line', label: group.fit.group, tone, ...traced(law.density, spaced(centralRange(law, 0.9995))) },
-      { type: 'points', tone, x: [m], y: [law.density(m)] },
+      { ...areaUnder(densityOf(distribution), [low, high]), tone },
+      {
+        type: 'line',
+        label: group.fit.group,
+        tone,
+        ...traced(densityOf(distribution), spaced(centralRange(distribution, 0.9995))),
+      },
+      { type: 'points', tone, x: [m], y: [densityOf(distribution)(m)] },
     ];
   });
   const cut = drawn.length < spread.length ? ` Shows the first ${drawn.length} groups.` : '';
@@ -72,8 +84,8 @@ export function meanVarianceWindow(
   v: number,
   meanWeight: number = n,
 ): Record<'x' | 'y', { title: string; domain: Range; best: number }> {
-  const [mLow, mHigh] = centralRange(studentLaw(mean, Math.sqrt(variance / meanWeight), n + 1), 0.99);
-  const [vLow, vHigh] = centralRange(inverseGammaLaw(n / 2 + 1, ((n + 2) * variance) / 2), 0.996);
+  const [mLow, mHigh] = centralRange(studentT.at([mean, Math.sqrt(variance / meanWeight), n + 1]), 0.99);
+  const [vLow, vHigh] = centralRange(inverseGamma(n / 2 + 1, ((n + 2) * variance) / 2), 0.996);
   const margin = (mHigh - mLow) / 20;
   return {
     x: { title: 'Mean m', domain: [Math.min(mLow, m - margin), Math.max(mHigh, m + margin)], best: m },
@@ -81,8 +93,8 @@ export function meanVarianceWindow(
   };
 }
 
-function fittedLaw({ fit, options }: Group): { law: Law; m: number; v: number } {
+function fittedNormal({ fit, options }: Group): { distribution: Distribution; m: number; v: number } {
   const m = options.knownMean ?? fit.estimates.mean.value;
   const v = options.knownVariance ?? fit.estimates.variance.value;
-  return { law: normalLaw(m, Math.sqrt(v)), m, v };
+  return { distribution: normal.at([m, Math.sqrt(v)]), m, v };
 }

@@ -1,7 +1,7 @@
 import { seriesOf } from '../../numeric/summary';
 import type { Step } from '../../protocol/plot';
 import type { FittedGroup } from '../model';
-import { tex } from '../tex';
+import { tex } from '../../report/tex';
 import { squaresAbout, type GaussianOptions } from './fit';
 
 export function gaussianWorking({ summary, options, fit }: FittedGroup<GaussianOptions>): Step[] {

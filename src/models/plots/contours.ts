@@ -1,6 +1,6 @@
 import type { Range } from '../../protocol/declaration';
 import type { Plot } from '../../protocol/plot';
-import { spaced } from './curve';
+import { spaced } from './graph';
 
 export interface Surface {
   title: string;
@@ -54,9 +54,12 @@ export function contourPlot(surface: Surface): Plot {
 function spansAlongRidge({ x, y, logHeight }: Surface, rows: number[]): Range[] | undefined {
   const sliceAt = (row: number, guess: Slice): Slice | undefined => {
     const [left, middle, right] = [-1, 0, 1].map((side) => logHeight(guess.centre + side * guess.sd, row));
-    const bend = 2 * middle - left - right;
-    if (!(bend > 0 && bend < Infinity)) return undefined;
-    return { centre: guess.centre + (guess.sd * (right - left)) / (2 * bend), sd: guess.sd / Math.sqrt(bend) };
+    const curvature = 2 * middle - left - right;
+    if (!(curvature > 0 && curvature < Infinity)) return undefined;
+    return {
+      centre: guess.centre + (guess.sd * (right - left)) / (2 * curvature),
+      sd: guess.sd / Math.sqrt(curvature),
+    };
   };
   const width = x.domain[1] - x.domain[0];
   const top = sliceAt(y.best, { centre: x.best, sd: width / 200 });

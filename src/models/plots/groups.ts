@@ -1,5 +1,5 @@
 import type { Plot } from '../../protocol/plot';
-import { percent } from '../interval';
+import { percent } from '../../report/round';
 import type { FittedGroup } from '../model';
 
 /** More curves than this cannot be told apart. */

@@ -2,7 +2,7 @@ import { binned, isSkewed } from '../../numeric/bins';
 import type { Summary } from '../../numeric/summary';
 import type { Range } from '../../protocol/declaration';
 import type { Line, Plot, View } from '../../protocol/plot';
-import { axisOf, spaced, traced } from './curve';
+import { axisOf, spaced, traced } from './graph';
 import { sampleCaption } from './thin';
 
 export interface Overlay {

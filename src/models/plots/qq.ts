@@ -2,7 +2,7 @@ import { range } from 'd3-array';
 import { sorted } from '../../numeric/quantile';
 import type { Series, Summary } from '../../numeric/summary';
 import type { Plot } from '../../protocol/plot';
-import { axisOf, spaced } from './curve';
+import { axisOf, spaced } from './graph';
 import { pick, sampleCaption } from './thin';
 
 const MOST_POINTS = 300;

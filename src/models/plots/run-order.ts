@@ -1,7 +1,7 @@
 import { isSkewed } from '../../numeric/bins';
 import type { Summary } from '../../numeric/summary';
 import type { Plot, View } from '../../protocol/plot';
-import { axisOf } from './curve';
+import { axisOf } from './graph';
 import { pick, sampleCaption, thinnedRows } from './thin';
 
 /** The first column in the order of its source, where drift, steps and outliers show, with a rule at its centre. */

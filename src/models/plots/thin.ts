@@ -5,10 +5,10 @@ import { grouped } from '../../protocol/words';
 const MOST_POINTS = 2000;
 
 /**
- * The rows to draw, ascending: all of them, or else one from each of `most` equal stretches, together with the
+ * Rows that stand for all, ascending: all of them, or else one from each of `most` equal stretches, together with the
  * rows of the smallest and the largest value, so that an outlier is never thinned away.
  */
-export function thinnedRows(values: ArrayLike<number>, most: number = MOST_POINTS): number[] {
+export function spreadRows(values: ArrayLike<number>, most: number): number[] {
   const n = values.length;
   if (n <= most) return Array.from({ length: n }, (_, row) => row);
   let lowest = 0;
@@ -20,6 +20,23 @@ export function thinnedRows(values: ArrayLike<number>, most: number = MOST_POINT
   // The place within each stretch varies, so that periodic data does not alias.
   const spread = Array.from({ length: most }, (_, i) => Math.floor(((i + ((i * Math.SQRT2) % 1)) * n) / most));
   return [...new Set([...spread, lowest, highest])].sort((a, b) => a - b);
+}
+
+/** The rows to draw, ascending: all of them, or else the lowest and the highest of each stretch, so that no peak is lost. */
+export function thinnedRows(values: ArrayLike<number>, most: number = MOST_POINTS): number[] {
+  const n = values.length;
+  // Evenly spread rows go between the extremes, which alone would make the scatter look wider than it is.
+  const rows = new Set(spreadRows(values, n <= most ? most : most / 2));
+  for (let stretch = 0, count = most / 4; n > most && stretch < count; stretch++) {
+    const [start, end] = [Math.floor((stretch * n) / count), Math.floor(((stretch + 1) * n) / count)];
+    let [lowest, highest] = [start, start];
+    for (let row = start + 1; row < end; row++) {
+      if (values[row] < values[lowest]) lowest = row;
+      if (values[row] > values[highest]) highest = row;
+    }
+    rows.add(lowest).add(highest);
+  }
+  return [...rows].sort((a, b) => a - b);
 }
 
 export function pick(values: ArrayLike<number>, rows: number[]): number[] {

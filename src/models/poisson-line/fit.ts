@@ -1,69 +1,164 @@
-import { seriesOf, type Summary } from '../../numeric/summary';
-import { refuse, type Estimate, type Fit, type Note, type Refusal } from '../../protocol/result';
+import { estimationOf, plainParameter, type Estimation } from '../../inference/estimation';
+import { infer, type Inference, type Settings } from '../../inference/infer';
+import { optimumAt } from '../../inference/optimum';
+import type { Quantity } from '../../inference/quantity';
+import {
+  bestLine,
+  dot,
+  heightWeights,
+  lineMeans,
+  PoissonLine,
+  slopeWeights,
+  type Ends,
+} from '../../likelihood/poisson-line';
+import type { Term } from '../../likelihood/term';
+import { seriesOf, type Series, type Summary } from '../../numeric/summary';
+import type { Range } from '../../protocol/declaration';
+import { isRefusal, refuse, type Note, type Refusal } from '../../protocol/result';
 import { countStatistics } from '../counts/deviance';
 import { countFitTest } from '../counts/fit-test';
-import type { Options } from '../model';
-import { covarianceOf, intervalOf, isPeaked, likelihoodOf, type Likelihood } from './likelihood';
-import { bestLine, dot, heightWeights, meansOf, slopeWeights, type Ends } from './line';
+import type { Solved } from '../model';
+
+export interface LineFit {
+  line: PoissonLine;
+  inference: Inference;
+  heightAt: (x: number) => Quantity;
+}
 
 /** y ~ Poisson(μ) with μ = t·(m·x + q) ≥ 0 at every point. */
-export function fitPoissonLine(summary: Summary, { level }: Options): Fit | Refusal {
+export function fitPoissonLine(summary: Summary, options: Settings): Solved<LineFit> | Refusal {
   const x = seriesOf(summary, 'x');
   if (x.min === x.max) {
     const found = summary.n === 1 ? 'there is only one row' : `every value of ${x.name} is ${x.min}`;
     return refuse('one-x', `A line needs at least two different values of x, but ${found}.`);
   }
-  const likelihood = likelihoodOf(summary);
-  const { design, best, total } = likelihood;
-  const [slope, intercept] = [slopeWeights(design), heightWeights(design, 0)];
-  const hasErrors = isPeaked(likelihood);
-  const se = (weights: Ends): number => Math.sqrt(covarianceOf(likelihood, weights, weights));
-  const estimate = (weights: Ends): Estimate => {
-    const [low, high] = intervalOf(likelihood, weights, level);
-    const interval = { low, high, level, method: 'profile likelihood' };
-    return { value: dot(weights, best), ...(hasErrors && { se: se(weights) }), interval };
+  const line = new PoissonLine(summary);
+  const { design, best, total } = line;
+  // Far from x = 0, as with years, slope and intercept make a ridge too thin to draw, so the height is taken at the first x.
+  const pivot = Math.max(x.min, -x.max) > design.span ? x.min : 0;
+  const heightAt = (at: number): Quantity => ({
+    value: ([slope, height]) => height + slope * (at - pivot),
+    gradient: (theta) => theta.map((_, j) => [at - pivot, 1][j] ?? 0),
+    uses: [0, 1],
+    ...exactProfile(line, heightWeights(design, at)),
+  });
+  const estimation = estimateLine(line, x, pivot);
+  const slope: Quantity = {
+    value: ([value]) => value,
+    gradient: (theta) => theta.map((_, j) => Number(j === 0)),
+    uses: [0],
+    ...exactProfile(line, slopeWeights(design)),
   };
+  const inference = infer(
+    estimation,
+    {
+      names: ['slope', 'intercept'],
+      quantities: () =>
+        new Map([
+          ['slope', slope],
+          ['intercept', heightAt(0)],
+        ]),
+    },
+    options,
+  );
+  if (isRefusal(inference)) return inference;
 
   const counts = seriesOf(summary, 'y').values;
-  const means = meansOf(design, best);
+  const means = lineMeans(design, best);
   let refitted: Float64Array | undefined;
   const { pValue, notes } = countFitTest({
     counts,
     means,
     parameters: summary.n > 2 && best.includes(0) ? 1 : 2,
     fitsTotal: true,
-    refit: (drawn) => (refitted = meansOf(design, bestLine(design, drawn, total), refitted)),
+    refit: (drawn) => (refitted = lineMeans(design, bestLine(design, drawn, total), refitted)),
   });
+  const correlation = inference.matrices?.correlation[0][1];
   return {
     n: summary.n,
-    estimates: { slope: estimate(slope), intercept: estimate(intercept) },
+    estimates: inference.estimates,
     statistics: {
       ...(pValue !== undefined && { pValue }),
       ...countStatistics(counts, means),
       degreesOfFreedom: summary.n - 2,
-      ...(hasErrors && { correlation: covarianceOf(likelihood, slope, intercept) / se(slope) / se(intercept) }),
+      ...(correlation !== undefined && { correlation }),
     },
-    notes: [...notesOnPeak(likelihood, summary), ...notes, ...notesOnStirling(summary)],
+    notes: [
+      ...(estimation.hasErrors ? [] : [noteOnPeak(line, x)]),
+      ...notes,
+      ...inference.notes,
+      ...notesOnStirling(summary),
+    ],
+    state: { line, inference, heightAt },
   };
 }
 
-function notesOnPeak(likelihood: Likelihood, summary: Summary): Note[] {
-  if (isPeaked(likelihood)) return [];
-  const x = seriesOf(summary, 'x');
+/** In the slope and the height at `pivot`. The optimum is exact, and so is the profile of every linear function of the line. */
+function estimateLine(line: PoissonLine, { name, min, max, n }: Series, pivot: number): Estimation {
+  const { design, best, total, events } = line;
+  const weights = [slopeWeights(design), heightWeights(design, pivot)];
+  const theta = weights.map((each) => dot(each, best));
+  // Taken from the best line, so that rounding cannot push an end of exactly zero below it.
+  const endsAt = ([slope, height]: number[]): Ends =>
+    [min, max].map((at, end) => best[end] + (slope - theta[0]) * (at - pivot) + (height - theta[1])) as Ends;
+  const roughErrors = weights.map((each) => (Math.hypot(...each) * Math.sqrt(total + 1)) / Math.min(...design.totals));
+  const term: Term = {
+    parameters: ['slope', 'intercept'],
+    count: n,
+    cost: events.values.length,
+    value: (at) => line.riseAt(endsAt(at)),
+    roughErrors: () => roughErrors,
+  };
+  const parameters = term.parameters.map((each, j) => {
+    const { rise, range } = exactProfile(line, weights[j]);
+    return { ...plainParameter(each), rise: (value: number) => (value < range[0] ? Infinity : rise(value)) };
+  });
+  Object.assign(parameters[0], { label: 'Slope m' });
+  Object.assign(parameters[1], { label: pivot === 0 ? 'Intercept q' : `Height at ${name} = ${pivot}` });
+  const factor = line.informationFactor([
+    [min - pivot, max - pivot],
+    [1, 1],
+  ]);
+  const estimation = estimationOf(term, parameters, { ...optimumAt(theta, 0, factor), onBarrier: best.includes(0) });
+  if (estimation.hasErrors && estimation.unidentifiable.length === 0) return estimation;
+  // The profiles are bounded even where the information says nothing.
+  return {
+    ...estimation,
+    hasErrors: false,
+    unidentifiable: [],
+    covariance: [
+      [roughErrors[0], 0],
+      [0, roughErrors[1]],
+    ],
+  };
+}
+
+function exactProfile(line: PoissonLine, weights: Ends): { rise: (value: number) => number; range: Range } {
+  return {
+    rise: (value) => line.riseGiven(weights, value),
+    range: [Math.min(...weights) >= 0 ? 0 : -Infinity, Infinity],
+  };
+}
+
+function noteOnPeak({ total, best }: PoissonLine, x: Series): Note {
   const advice = 'Symmetric errors do not hold there, so read the intervals.';
-  if (likelihood.total === 0) {
-    const message = `All counts are zero, so the best line is zero everywhere, on the boundary. ${advice}`;
-    return [{ code: 'all-zero', message, warning: true }];
-  }
-  if (likelihood.best.includes(0)) {
-    const where = `${x.name} = ${likelihood.best[0] === 0 ? x.min : x.max}`;
-    const message = `The best line is on the boundary: it reaches zero at ${where}, and a mean count cannot be negative. ${advice}`;
-    return [{ code: 'boundary', message }];
+  if (total === 0)
+    return {
+      code: 'all-zero',
+      message: `All counts are zero, so the best line is zero everywhere, on the boundary. ${advice}`,
+      warning: true,
+    };
+  if (best.includes(0)) {
+    const where = `${x.name} = ${best[0] === 0 ? x.min : x.max}`;
+    return {
+      code: 'boundary',
+      message: `The best line is on the boundary: it reaches zero at ${where}, and a mean count cannot be negative. ${advice}`,
+    };
   }
   const message =
     `All counts lie at one value of ${x.name}, so many slopes fit equally well and the level line is shown. ` +
     'It has no symmetric errors, so read the intervals.';
-  return [{ code: 'undetermined', message, warning: true }];
+  return { code: 'undetermined', message, warning: true };
 }
 
 function notesOnStirling(summary: Summary): Note[] {

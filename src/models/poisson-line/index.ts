@@ -1,11 +1,12 @@
 import { COUNT_QUANTITIES } from '../counts/deviance';
+import { RESULT_OPTIONS, type Settings } from '../../inference/infer';
 import type { Model } from '../model';
 import { hasCounts } from '../suits';
-import { fitPoissonLine } from './fit';
+import { fitPoissonLine, type LineFit } from './fit';
 import { poissonLinePlots } from './plots';
 import { poissonLineWorking } from './working';
 
-export const poissonLine: Model = {
+export const poissonLine: Model<Settings, LineFit> = {
   id: 'poisson-line',
   title: 'Poisson line',
   description: 'A straight line through counts, by the exact Poisson likelihood',
@@ -15,7 +16,7 @@ export const poissonLine: Model = {
     { name: 'y', label: 'Counts', accepts: 'count' },
     { name: 'exposure', label: 'Exposure', absent: 'allowed', accepts: 'positive' },
   ],
-  options: [],
+  options: RESULT_OPTIONS,
   quantities: {
     slope: { label: 'Slope' },
     intercept: { label: 'Intercept' },

@@ -1,10 +1,12 @@
-import { allowedDrop } from '../../numeric/profile';
+import type { Settings } from '../../inference/infer';
 import { findSeries, seriesOf } from '../../numeric/summary';
 import type { Step } from '../../protocol/plot';
 import type { FittedGroup } from '../model';
-import { tex } from '../tex';
+import { tex } from '../../report/tex';
+import { derivedSteps, intervalStep } from '../working';
+import type { LineFit } from './fit';
 
-export function poissonLineWorking({ summary, options, fit }: FittedGroup): Step[] {
+export function poissonLineWorking({ summary, fit, state }: FittedGroup<Settings, LineFit>): Step[] {
   const { slope, intercept } = fit.estimates;
   const { objective, logProbability, logProbabilityStirling, deviance } = fit.statistics;
   const mean = findSeries(summary, 'exposure') ? 't_j (m x_j + q)' : 'm x_j + q';
@@ -24,10 +26,8 @@ export function poissonLineWorking({ summary, options, fit }: FittedGroup): Step
       tex: tex`\begin{aligned} \ln P &= -\Lambda - \sum_j \ln \Gamma(y_j + 1) \\ &= ${-objective} - ${-objective - logProbability} = ${logProbability} \end{aligned}`,
     },
     ...(logProbabilityStirling === undefined ? [] : [stirling(logProbabilityStirling)]),
-    {
-      title: 'Interval for the slope',
-      tex: tex`\min_q \Lambda(m, q) \le \Lambda(\hat m, \hat q) + ${allowedDrop(options.level)}`,
-    },
+    intervalStep(state.inference),
     { title: 'Deviance', tex: tex`D = 2\sum_j \Bigl(y_j \ln\frac{y_j}{\mu_j} - y_j + \mu_j\Bigr) = ${deviance}` },
+    ...derivedSteps(state.inference),
   ];
 }

@@ -75,13 +75,13 @@ describe('one family', () => {
     expect(shifted.estimates.scale.se).toEqual(near(plain.estimates.scale.se, 6));
   });
 
-  test('Student t finds the higher of two summits', () => {
-    // A tight cluster with a broad one beside it: the normal is a summit, but ν = 1 on the cluster is higher.
+  test('Student t finds the higher of two maxima', () => {
+    // A tight cluster with a broad one beside it: the normal is a maximum, but ν = 1 on the cluster is higher.
     const x = [...range(12).map((i) => i / 100), ...range(8).map((i) => 10 + i / 4)];
     const result = fit(x, { family: 'student-t' });
     expect(result.statistics.logLikelihood).toBeGreaterThan(fit(x, { family: 'normal' }).statistics.logLikelihood + 1);
     expect(result.estimates.degreesOfFreedom).toEqual({ value: 1, interval: expect.anything() });
-    expect(note(result, 'boundary').warning).toBe(true);
+    expect(note(result, 'verdict').warning).toBe(true);
   });
 
   test.each([
@@ -173,14 +173,14 @@ describe('the ranking', () => {
 
   test('warns when even the best family fits badly', async () => {
     const result = await fitted('distribution', IRIS, {}, { x: 'Petal.Length' });
-    expect(note(result, 'poor-fit')).toMatchObject({ warning: true, message: expect.stringMatching(/Even the best/) });
+    expect(note(result, 'no-family')).toMatchObject({ warning: true, message: expect.stringMatching(/Even the best/) });
   });
 
   test('refuses constant values, and reports progress on others', () => {
     expect(fit([2.5, 2.5, 2.5]).reason.code).toBe('constant');
     const reports = [];
     distribution.fit(summaryOf({ x: SKEWED }), { level: 0.95 }, (done) => reports.push(done));
-    expect(reports).toHaveLength(10);
+    expect(reports).toHaveLength(9);
     expect(reports).toEqual(reports.toSorted());
   });
 
@@ -188,14 +188,17 @@ describe('the ranking', () => {
     const { fits } = fit(SKEWED);
     const plotsOf = (family, view = {}) => {
       const shown = fits.find((candidate) => candidate.family === family);
-      return distribution.plots({ summary: summaryOf({ x: SKEWED }), options: {}, fit: shown, ranking: fits }, view);
+      return distribution.plots(
+        { summary: summaryOf({ x: SKEWED }), options: {}, fit: shown, state: shown.state, ranking: fits },
+        view,
+      );
     };
     const plots = plotsOf('exponential');
     expect(plots.map(({ id }) => id)).toEqual(['histogram', 'cdf', 'qq', 'likelihood']);
     expect(plots[0].marks.map(({ label }) => label)).toEqual([undefined, 'Exponential', 'Lognormal (best)']);
     expect(plotsOf('student-t', { pair: ['scale', 'degreesOfFreedom'] }).at(-1)).toMatchObject({
       x: { title: 'Scale' },
-      y: { title: '1 / degrees of freedom' },
+      y: { title: '1 / Degrees of freedom' },
     });
   });
 });

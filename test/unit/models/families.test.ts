@@ -3,7 +3,7 @@ import katex from 'katex';
 import { describe, expect, test } from 'vitest';
 import { EXAMPLES, familyRates, samplerOf } from '../../../bench/calibration/families';
 import { distribution } from '../../../src/models/distribution';
-import { FAMILIES, familyOf, parametersOf } from '../../../src/models/distribution/families';
+import { FAMILIES, familyOf } from '../../../src/distributions';
 import { near } from '../estimating';
 import { summaryOf } from '../summaries';
 
@@ -30,9 +30,9 @@ test('every family has an example', () => {
 describe.each(EXAMPLES)('$family', (example) => {
   const family = familyOf(example.family);
   const isCounts = family.support === 'counts';
-  const { logDensity, cdf, quantile } = family.member(example.parameters);
+  const { logDensity, cdf, quantile } = family.at(example.parameters);
   const fit = (x, options = {}) => distribution.fit(summaryOf({ x }), { level: 0.95, family: family.id, ...options });
-  const logLikelihood = (x, parameters) => sum(x, family.member(parameters).logDensity);
+  const logLikelihood = (x, parameters) => sum(x, family.at(parameters).logDensity);
 
   test("has SciPy's density and CDF, and a formula that typesets", () => {
     const [x, ...expected] = REFERENCE[family.id];
@@ -56,7 +56,7 @@ describe.each(EXAMPLES)('$family', (example) => {
   test.each([8, 60, 20_000])('is fitted at a maximum of the likelihood of %d values', (n) => {
     const x = samplerOf(example)(n);
     const result = fit(x);
-    const best = parametersOf(result);
+    const best = family.parameters.map(({ name }) => result.estimates[name].value);
     const top = logLikelihood(x, best);
     expect(result.statistics.logLikelihood).toEqual(near(top, 8));
     for (const [i, { name }] of family.parameters.entries()) {

@@ -9,7 +9,8 @@ import { summaryOf } from '../summaries';
 
 // Fixed expected values are from mpmath and SciPy.
 const fit = (arrays) => poissonLine.fit(summaryOf(arrays), { level: 0.95 });
-const plots = (arrays) => poissonLine.plots({ summary: summaryOf(arrays), options: { level: 0.95 } }, {});
+const plots = (arrays) =>
+  poissonLine.plots({ summary: summaryOf(arrays), options: { level: 0.95 }, state: fit(arrays).state }, {});
 const codes = ({ notes }) => notes.map(({ code }) => code);
 const RISING = { x: range(1, 11), y: [3, 4, 8, 7, 12, 11, 17, 15, 21, 20] };
 const YEARS = { x: range(2011, 2021), y: [41, 38, 44, 30, 33, 25, 27, 19, 22, 12] };

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { betaLaw, gammaLaw, inverseGammaLaw, normalLaw, studentLaw } from '../../../src/numeric/laws';
+import { inverseGamma } from '../../../src/distributions/inverse-gamma';
 import { quantileOfSorted, ranksAround, sortedAt } from '../../../src/numeric/quantile';
 import { gammaCdf, normalQuantile, studentCdf, studentQuantile } from '../../../src/numeric/special';
 import { near } from '../estimating';
@@ -19,13 +19,9 @@ test('quantiles keep far tails, large parameters and the centre', () => {
   expect(studentCdf(-40, 5)).toEqual(near(9.205981085886477e-8));
 });
 
-test.each([
-  ['normal', normalLaw(3, 0.2)],
-  ['Student t', studentLaw(-1, 2, 3)],
-  ['gamma', gammaLaw(2.5, 4)],
-  ['inverse gamma', inverseGammaLaw(3, 4.25)],
-  ['beta', betaLaw(7.5, 3.5)],
-])('the %s density holds half its mass between its quartiles', (_, { density, quantile }) => {
+test('the inverse gamma density holds half its mass between its quartiles', () => {
+  const { logDensity, quantile } = inverseGamma(3, 4.25);
+  const density = (x) => Math.exp(logDensity(x));
   const width = (quantile(0.75) - quantile(0.25)) / 2000;
   const heights = Array.from({ length: 2000 }, (_, i) => density(quantile(0.25) + (i + 0.5) * width));
   expect(heights.reduce((sum, height) => sum + height) * width).toBeCloseTo(0.5, 6);

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { leastSquares } from '../../../src/numeric/least-squares';
 import { strongestCycles } from '../../../src/numeric/periodogram';
-import { absorb, backSubstitute, emptyTriangle } from '../../../src/numeric/qr';
+import { updateQr, backSubstitute, emptyFactor } from '../../../src/numeric/qr';
 
 const OPEN = [-Infinity, Infinity];
 
@@ -9,16 +9,16 @@ const OPEN = [-Infinity, Infinity];
 function valley(theta) {
   const [a, b] = theta;
   const residuals = [-10 * (b - a * a), a - 1];
-  const triangle = emptyTriangle(2);
-  absorb(triangle, Float64Array.of(-20 * a, -1, 10, 0, ...residuals), 2);
-  return { theta, value: Math.hypot(...residuals) ** 2, triangle };
+  const factor = emptyFactor(2);
+  updateQr(factor, Float64Array.of(-20 * a, -1, 10, 0, ...residuals), 2);
+  return { theta, value: Math.hypot(...residuals) ** 2, factor };
 }
 
 test('rows absorbed in two blocks give the least-squares line through all of them', () => {
-  const triangle = emptyTriangle(2);
-  absorb(triangle, Float64Array.of(1, 1, 1, 2, 6, 5), 2);
-  absorb(triangle, Float64Array.of(1, 1, 3, 4, 7, 10), 2);
-  expect(backSubstitute(triangle)).toEqual([expect.closeTo(3.5, 12), expect.closeTo(1.4, 12)]);
+  const factor = emptyFactor(2);
+  updateQr(factor, Float64Array.of(1, 1, 1, 2, 6, 5), 2);
+  updateQr(factor, Float64Array.of(1, 1, 3, 4, 7, 10), 2);
+  expect(backSubstitute(factor)).toEqual([expect.closeTo(3.5, 12), expect.closeTo(1.4, 12)]);
 });
 
 test('a descent follows a curved valley to its minimum', () => {

@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
-import { climb } from '../../../src/numeric/climb';
+import { finished, minimise } from '../../../src/inference/optimum';
+import { profileEnds } from '../../../src/inference/profile';
 import { condense } from '../../../src/numeric/condense';
 import { upperTail } from '../../../src/numeric/cumulants';
-import { profileInterval } from '../../../src/numeric/profile';
 import { concaveMaximum, findRoot, rootNear } from '../../../src/numeric/root';
 import { poissonLogProbability } from '../../../src/numeric/stirling';
 import { near } from '../estimating';
@@ -32,46 +32,47 @@ describe('roots', () => {
 
 describe('profile intervals', () => {
   test.each([1e-4, 1, 1e4])('a parabola gives ±z errors from a first step of %d', (scale) => {
-    const interval = profileInterval({ drop: (x) => (x - 10) ** 2 / 8, estimate: 10, scale }, 0.95);
+    const interval = profileEnds({ rise: (x) => (x - 10) ** 2 / 4, estimate: 10, scale }, Z);
     expect(interval).toEqual([near(10 - 2 * Z), near(10 + 2 * Z)]);
   });
 
   test('an end that is never reached is open, or else the bound', () => {
-    const profile = { drop: (x) => (x < 0 ? (x * x) / 2 : 1 - Math.exp(-x)), estimate: 0, scale: 1 };
-    expect(profileInterval(profile, 0.95)).toEqual([near(-Z), Infinity]);
-    expect(profileInterval({ ...profile, bounds: [-1, 7] }, 0.95)).toEqual([-1, 7]);
+    const profile = { rise: (x) => (x < 0 ? x * x : 2 - 2 * Math.exp(-x)), estimate: 0, scale: 1 };
+    expect(profileEnds(profile, Z)).toEqual([near(-Z), Infinity]);
+    expect(profileEnds({ ...profile, bounds: [-1, 7] }, Z)).toEqual([-1, 7]);
   });
 
   test('an interval stops where the likelihood becomes impossible', () => {
-    const [low] = profileInterval({ drop: (x) => (x < -1 ? NaN : (x * x) / 2), estimate: 0, scale: 1 }, 0.95);
+    const [low] = profileEnds({ rise: (x) => (x < -1 ? NaN : x * x), estimate: 0, scale: 1 }, Z);
     expect(low).toEqual(near(-1));
   });
 });
 
-describe('climbing', () => {
-  const AXES = [
-    [1, 0],
-    [0, 1],
-  ];
-  const free = { reach: [1, 1], lastRange: [-Infinity, Infinity] };
+describe('a descent by differences', () => {
+  const FREE = [-Infinity, Infinity];
+  const descend = (value, start, bounds = [FREE, FREE]) =>
+    finished(
+      minimise({ parameters: ['x', 'y'], count: 1, cost: 1, value, domain: bounds }, start, {
+        bounds,
+        absolute: 1e-12,
+        iterations: 200,
+      }),
+    );
 
   test.each([
-    ['a curved valley', ([x, y]) => -((1 - x) ** 2) - 100 * (y - x * x) ** 2],
-    ['a very narrow ridge', ([x, y]) => -1e10 * (x - y) ** 2 - Math.cosh(x + y - 2)],
-  ])('%s is followed to its top', (_, height) => {
-    expect(climb({ ...free, height }, [-1.2, 1], AXES)).toMatchObject({
-      isReached: true,
-      point: [near(1, 6), near(1, 6)],
-    });
+    ['a curved valley', ([x, y]) => (1 - x) ** 2 + 100 * (y - x * x) ** 2],
+    ['a very narrow valley', ([x, y]) => 1e10 * (x - y) ** 2 + Math.cosh(x + y - 2)],
+  ])('follows %s to its minimum', (_, value) => {
+    expect(descend(value, [-1.2, 1])).toMatchObject({ converged: true, theta: [near(1, 6), near(1, 6)] });
   });
 
-  test('a top beyond the range ends exactly on the bound, with the rest at their best', () => {
-    const height = ([x, y]) => (y < 0 ? NaN : -((x - y - 3) ** 2) - (y + 1) ** 2);
-    expect(climb({ ...free, height, lastRange: [0, 5] }, [0, 2], AXES).point).toEqual([near(3, 7), 0]);
+  test('ends exactly on a bound, with the rest at their best', () => {
+    const value = ([x, y]) => (y < 0 ? Infinity : (x - y - 3) ** 2 + (y + 1) ** 2);
+    expect(descend(value, [0, 2], [FREE, [0, 5]]).theta).toEqual([near(3, 7), 0]);
   });
 
-  test('a slope without a top is reported', () => {
-    expect(climb({ ...free, height: ([x, y]) => x - y * y }, [0, 1], AXES).isReached).toBe(false);
+  test('reports a slope without a minimum', () => {
+    expect(descend(([x, y]) => y * y - x, [0, 1]).converged).toBe(false);
   });
 });
 

@@ -60,8 +60,8 @@ export function candidateFor(head: Head, dialect: Dialect, hasHeader?: boolean):
 function commentedHeader({ lines }: Head, frame: Frame, dialect: Dialect): Row | undefined {
   const first = frame.body[0]?.line ?? 1;
   const comments: Row[] = [];
-  for (let line = first - 1; line > 0 && line > first - 4 && lines[line - 1].aside; line--) {
-    if (lines[line - 1].aside === 'comment') comments.push(rowFrom(uncomment(lines[line - 1].text), line, dialect));
+  for (let line = first - 1; line > 0 && line > first - 4 && lines[line - 1].nonData; line--) {
+    if (lines[line - 1].nonData === 'comment') comments.push(rowFrom(uncomment(lines[line - 1].text), line, dialect));
   }
   return comments.find((row) => {
     const names = namesIn(row, frame.fields, dialect);

@@ -9,7 +9,7 @@ import type { Head } from './rows';
 export function doubtAboutColumns(head: Head, best: Candidate | undefined): Refusal | undefined {
   if (best?.header && !isNameAndUnit(best.header.text)) return undefined;
   const firstLine = best?.body[0]?.line ?? 1;
-  const rows = head.lines.slice(firstLine - 1).filter(({ aside }) => !aside);
+  const rows = head.lines.slice(firstLine - 1).filter(({ nonData }) => !nonData);
   const areInDoubt = rows.every(({ text }) => /^[^,]+,\d[\d.]*\s*$/.test(text)) && areSingleNumbers(head, firstLine);
   if (rows.length === 0 || !areInDoubt) return undefined;
   const mayGroup = rows.every(({ text }) => /,\d{3}(?!\d)/.test(text));
@@ -18,7 +18,7 @@ export function doubtAboutColumns(head: Head, best: Candidate | undefined): Refu
 
 /** Whether each line from `firstLine` on reads as one number. */
 export function areSingleNumbers({ lines }: Head, firstLine: number = 1): boolean {
-  return lines.slice(firstLine - 1).every(({ text, aside }) => aside || readCell(text.trim()).kind === 'number');
+  return lines.slice(firstLine - 1).every(({ text, nonData }) => nonData || readCell(text.trim()).kind === 'number');
 }
 
 export function commaRefusal(text: string, line: number, parts: 'columns' | 'numbers', mayGroup: boolean): Refusal {

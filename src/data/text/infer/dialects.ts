@@ -15,8 +15,10 @@ export function bestCandidate(head: Head, overrides: Overrides): Candidate | und
   for (const dialect of dialectsFor(head, overrides.separator)) {
     const candidate = candidateFor(head, dialect, overrides.header);
     if (!candidate) continue;
-    const rivals = [cutAtGaps(candidate, head, overrides.header), candidate];
-    const chosen = rivals.find((rival) => rival && (overrides.separator || isPlausible(rival, head, overrides)));
+    const alternatives = [cutAtGaps(candidate, head, overrides.header), candidate];
+    const chosen = alternatives.find(
+      (alternative) => alternative && (overrides.separator || isPlausible(alternative, head, overrides)),
+    );
     if (chosen && (!best || chosen.score > best.score + 1e-9)) best = chosen;
     if (best && explainsAll(best, head)) break;
   }
@@ -34,7 +36,7 @@ function dialectsFor(head: Head, given: string | undefined): Dialect[] {
   const content = contentOf(head);
   const text = content.join('\n');
   const barred = content.filter((line) => /^\s*\||[│┃]/.test(line));
-  const isRuled = head.lines.some((line) => line.aside === 'rule' && line.text.includes('|'));
+  const isRuled = head.lines.some((line) => line.nonData === 'rule' && line.text.includes('|'));
   const framed = isRuled || 2 * barred.length >= content.length;
   const delimited = (separator: string): Dialect =>
     separator === '|' && framed ? { separator, framed } : { separator };

@@ -1,4 +1,4 @@
-import { asideIn } from '../non-data';
+import { nonDataKind } from '../non-data';
 import { MARGIN_WORDS } from '../../cells/summary-words';
 import { readCell } from '../../cells/cell';
 import type { TableRules } from '../layout';
@@ -16,8 +16,8 @@ export function countFooters(lastLines: string[], rules: TableRules): number {
   let count = 0;
   for (let index = lastLines.length - 1; index > 0; index--) {
     const line = lastLines[index];
-    if (asideIn(line, rules.comments)) continue;
-    const afterBlank = asideIn(lastLines[index - 1], rules.comments) !== undefined;
+    if (nonDataKind(line, rules.comments)) continue;
+    const afterBlank = nonDataKind(lastLines[index - 1], rules.comments) !== undefined;
     if (!isFooter(line, rules, hasCaptions, afterBlank)) break;
     count = lastLines.length - index;
   }
@@ -34,7 +34,7 @@ const LONGEST_CLOSING = 4;
 export function countClosingLines(lastLines: string[], rules: TableRules): number {
   const rows = lastLines
     .flatMap((line, index) => {
-      const cells = asideIn(line, rules.comments) ? undefined : splitRow(line, 0, rules).cells;
+      const cells = nonDataKind(line, rules.comments) ? undefined : splitRow(line, 0, rules).cells;
       const isApart = lastLines[index - 1]?.replace(/[,;\s]/g, '') === '';
       return cells && index > 0 && summaryClaim(cells, rules)?.tentative !== false ? [{ cells, index, isApart }] : [];
     })

@@ -1,11 +1,11 @@
-import { asideIn } from '../non-data';
+import { nonDataKind } from '../non-data';
 import { readCell, type Cell } from '../../cells/cell';
 import { countLineEnds, LINE_END } from '../lines';
 import { splitRow, type Dialect, type SplitRow } from '../split';
 
 /** The start of a text, line by line. */
 export interface Head {
-  lines: { text: string; aside?: string }[];
+  lines: { text: string; nonData?: string }[];
   /** Whether lines that start with `#` are comments. */
   comments: boolean;
 }
@@ -28,21 +28,21 @@ export function headOf(text: string): Head {
   // Where every line with a digit starts with `#`, these are labels such as #12 or #ff8800.
   const numbered = texts.slice(1).filter((line) => /\d/.test(line));
   const comments = numbered.length < 2 || !numbered.every((line) => /^#\w/.test(line));
-  return { lines: texts.map((line) => ({ text: line, aside: asideIn(line, comments) })), comments };
+  return { lines: texts.map((line) => ({ text: line, nonData: nonDataKind(line, comments) })), comments };
 }
 
-/** The lines that are not asides. */
+/** The lines that are not non-data lines. */
 export function contentOf({ lines }: Head): string[] {
-  return lines.filter(({ aside }) => !aside).map(({ text }) => text);
+  return lines.filter(({ nonData }) => !nonData).map(({ text }) => text);
 }
 
 export function rowsOf({ lines }: Head, dialect: Dialect): Row[] {
   const rows: Row[] = [];
   let afterBlank = false;
   for (let index = 0; index < lines.length; index++) {
-    const { text, aside } = lines[index];
-    afterBlank ||= aside === 'blank';
-    if (aside) continue;
+    const { text, nonData } = lines[index];
+    afterBlank ||= nonData === 'blank';
+    if (nonData) continue;
     let row = rowFrom(text, index + 1, dialect);
     if (row.broken) row = acrossLines(lines, index, dialect) ?? row;
     rows.push({ ...row, afterBlank });

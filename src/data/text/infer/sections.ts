@@ -49,8 +49,8 @@ export function blocksOf(head: Head, heedsTitles: boolean): Block[] {
 function linesOf({ lines }: Head): Line[] {
   // `1,2` is two cells under names that a comma parts, and otherwise one number.
   let hasCommas = false;
-  return lines.flatMap(({ text, aside }, index) => {
-    if (aside) return [];
+  return lines.flatMap(({ text, nonData }, index) => {
+    if (nonData) return [];
     const separator =
       SEPARATORS.find(
         (each) => text.includes(each) && (each !== ',' || hasCommas || /\D,|,\D|^\S+,\S+,\S+$/.test(text)),
@@ -67,7 +67,7 @@ function linesOf({ lines }: Head): Line[] {
           ? 'names'
           : 'other';
     if (kind === 'names' || kind === 'mark') hasCommas = separator === ',';
-    const afterBlank = lines[index - 1]?.aside === 'blank';
+    const afterBlank = lines[index - 1]?.nonData === 'blank';
     return [{ index, text: text.trim(), shape: separator + cells.length, width: filled.length, kind, afterBlank }];
   });
 }

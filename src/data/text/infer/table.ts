@@ -17,10 +17,10 @@ export function tableLayout(candidate: Candidate, head: Head): Layout {
   const above = (units ?? header)?.line ?? 0;
   let firstLine = body[0]?.line ?? above + 1;
   // Lines above the first row that start like comments may be rows, which the scanner decides.
-  for (let line = firstLine - 1; line > above && head.lines[line - 1].aside; line--)
+  for (let line = firstLine - 1; line > above && head.lines[line - 1].nonData; line--)
     if (
       (header || !rules.numeric[0]) &&
-      head.lines[line - 1].aside === 'comment' &&
+      head.lines[line - 1].nonData === 'comment' &&
       commentedRow(head.lines[line - 1].text, rules)
     )
       firstLine = line;
@@ -106,9 +106,9 @@ function lastLineOf({ body, fields, header }: Candidate): number | undefined {
 function linesAbove({ lines }: Head, firstLine: number, { header, units }: Candidate): PassedOver[] {
   const passedOver: PassedOver[] = [];
   const headerLines = header ? range(header.line, header.line + header.text.split('\n').length) : [];
-  lines.slice(0, firstLine - 1).forEach(({ text, aside }, index) => {
+  lines.slice(0, firstLine - 1).forEach(({ text, nonData }, index) => {
     const line = index + 1;
-    const reason = aside ?? (line === units?.line ? 'units row' : /^"?sep=/i.test(text) ? 'separator line' : 'title');
+    const reason = nonData ?? (line === units?.line ? 'units row' : /^"?sep=/i.test(text) ? 'separator line' : 'title');
     if (!headerLines.includes(line)) passOver(passedOver, { line, lastLine: line, reason, text });
   });
   return passedOver;

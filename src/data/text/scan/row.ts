@@ -1,4 +1,4 @@
-import { asideIn, SECTION_MARK, uncomment } from '../non-data';
+import { nonDataKind, SECTION_MARK, uncomment } from '../non-data';
 import { isName, readCell } from '../../cells/cell';
 import { MARGIN_WORDS, mentionsTotal, statisticNamed } from '../../cells/summary-words';
 import type { TableRules } from '../layout';
@@ -85,8 +85,8 @@ export function headingOf(cells: string[]): string {
 
 /** Why a line of a table is not a row, judged before it is split. A lone dash in a single column is a gap. */
 export function tableAside(text: string, { comments, width }: TableRules): string | undefined {
-  const aside = asideIn(text, comments);
-  return width === 1 && aside === 'blank' && text.includes('""') ? undefined : aside;
+  const nonData = nonDataKind(text, comments);
+  return width === 1 && nonData === 'blank' && text.includes('""') ? undefined : nonData;
 }
 
 /** What a row's label says that it sums up, if anything. */

@@ -126,16 +126,16 @@ export class Scanner {
       this.readLogLine?.(text, line);
       return true;
     }
-    let aside = tableAside(text, rules) ?? (isFooter ? 'footer' : undefined);
-    const row = aside === 'comment' && !this.scan.comments ? commentedRow(text, rules) : undefined;
+    let nonData = tableAside(text, rules) ?? (isFooter ? 'footer' : undefined);
+    const row = nonData === 'comment' && !this.scan.comments ? commentedRow(text, rules) : undefined;
     if (row !== undefined && this.scan.comments === undefined) {
       batch.addTrouble({ kind: 'commented-row', line, text });
       return true;
     }
-    if (row !== undefined) [text, aside] = [row, undefined];
-    if (!aside) return this.readTableRow(text, { at, line }, cursor, rules);
-    if (aside === 'blank' || this.lastBlank === line - 1) this.lastBlank = line;
-    batch.passOver(line, aside, text);
+    if (row !== undefined) [text, nonData] = [row, undefined];
+    if (!nonData) return this.readTableRow(text, { at, line }, cursor, rules);
+    if (nonData === 'blank' || this.lastBlank === line - 1) this.lastBlank = line;
+    batch.passOver(line, nonData, text);
     return true;
   }
 

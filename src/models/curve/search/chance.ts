@@ -1,7 +1,7 @@
 import { bisectLeft, cumsum, maxIndex } from 'd3-array';
 import { randomNormal } from 'd3-random';
 import { strongestCycles } from '../../../numeric/periodogram';
-import type { Sample } from './sample';
+import type { SearchRows } from './sample';
 
 /** The random choices that a draw is made of. */
 export interface Chance {
@@ -17,7 +17,7 @@ export interface Chance {
 }
 
 /** `unexplained` has a value for each row of the sample. */
-export function chanceOf(uniform: () => number, sample: Sample, unexplained: Float64Array): Chance {
+export function chanceOf(uniform: () => number, sample: SearchRows, unexplained: Float64Array): Chance {
   const n = sample.rows;
   const normal = randomNormal.source(uniform)();
   const cumulative = cumsum(unexplained, (value: number) => value * value);

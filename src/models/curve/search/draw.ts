@@ -7,9 +7,9 @@ import {
   type Expression,
   type Part,
 } from '../../../formula/expression';
-import { isWave } from '../waves';
+import { isWave } from '../features';
 import type { Chance } from './chance';
-import type { Sample } from './sample';
+import type { SearchRows } from './sample';
 
 /** How large a part of the formula should come out. A `wave` is the exact growth of an angle over all the data. */
 interface Target {
@@ -32,7 +32,7 @@ export class Draw {
   constructor(
     private readonly values: Map<string, number>,
     private readonly parameters: string[],
-    private readonly sample: Sample,
+    private readonly sample: SearchRows,
     private readonly chance: Chance,
   ) {}
 

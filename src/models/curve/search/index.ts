@@ -4,12 +4,12 @@ import { namesIn, termsOf } from '../../../formula/expression';
 import { clamp } from '../../../numeric/bounded-step';
 import type { Minimum } from '../../../numeric/least-squares';
 import type { Shape } from '../problem';
-import { hasWave } from '../waves';
+import { hasWave } from '../features';
 import { chanceOf, type Chance } from './chance';
 import { Draw } from './draw';
 import { isExact, withFind } from './finds';
-import type { Sample } from './sample';
-import { separableOf, type Candidate } from './separable';
+import type { SearchRows } from './sample';
+import { separableOf, type Trial } from './separable';
 
 const SEED = 0.1805;
 const DRAWS = 30;
@@ -23,18 +23,18 @@ const STEPS_OF_THE_BEST = 60;
  * far and draws the rest again where that fit is poor. Parameters in `given` are held until the end, so that a
  * start at one peak of several is not drawn away to a higher one.
  */
-export function search(shape: Shape, sample: Sample, given: Map<string, number>): number[][] {
+export function search(shape: Shape, sample: SearchRows, given: Map<string, number>): number[][] {
   const separable = separableOf(shape, sample);
   const isHeld = shape.parameters.map((name, j) => !shape.linear[j] && given.has(name));
   const open = shape.parameters.filter((_, j) => !shape.linear[j] && !isHeld[j]);
   const uniform = randomLcg(SEED);
-  const draw = (kept: Map<string, number>, chance: Chance): Candidate =>
+  const draw = (kept: Map<string, number>, chance: Chance): Trial =>
     separable.settle(drawn(shape, sample, kept, chance));
 
   const level = median(sample.y) ?? 0;
   const deviations = sample.y.map((y, row) => (y - level) * sample.weights[row]);
   const afresh = chanceOf(uniform, sample, deviations);
-  const released = ({ theta }: Candidate): number[] => separable.descend(theta, STEPS_OF_THE_BEST).theta;
+  const released = ({ theta }: Trial): number[] => separable.descend(theta, STEPS_OF_THE_BEST).theta;
   if (open.length === 0) return [released(draw(given, afresh))];
 
   let found: Minimum[] = [];
@@ -63,7 +63,7 @@ export function search(shape: Shape, sample: Sample, given: Map<string, number>)
   return close.slice(0, 3).map((minimum) => (isHeld.includes(true) ? released(minimum) : minimum.theta));
 }
 
-function drawn(shape: Shape, sample: Sample, kept: Map<string, number>, chance: Chance): number[] {
+function drawn(shape: Shape, sample: SearchRows, kept: Map<string, number>, chance: Chance): number[] {
   const { parameters, bounds } = shape;
   const values = new Map(kept);
   parameters.forEach((name, j) => {
@@ -94,7 +94,7 @@ function allButSome(shape: Shape, theta: number[], open: string[], uniform: () =
 }
 
 /** The best draws tend to share one valley, so the last place goes to a random one of the better half. */
-function promising(candidates: Candidate[], uniform: () => number): Candidate[] {
+function promising(candidates: Trial[], uniform: () => number): Trial[] {
   const ranked = candidates.filter(({ value }) => value < Infinity).sort((a, b) => a.value - b.value);
   const best = ranked.splice(0, DESCENTS - 1);
   return [...best, ...ranked.splice(Math.floor((uniform() * ranked.length) / 2), 1)];

@@ -1,45 +1,54 @@
-import { range } from 'd3-array';
+import { mean, range } from 'd3-array';
 import type { Frame } from '../../../formula/compile';
+import { perExposure } from '../../../likelihood/noise/gaussian';
+import { binned, pickRows, type Rows } from '../../../likelihood/rows';
 import { strongestCycles } from '../../../numeric/periodogram';
-import { perExposure } from '../loss';
+import { spreadRows } from '../../plots/thin';
+import { hasWave } from '../features';
 import type { Problem } from '../problem';
-import { smaller, thinned, withRows } from '../smaller';
-import { hasWave } from '../waves';
 
 /** A small weighted least-squares problem with about the same minimum as the real one, in order of x. */
-export interface Sample extends Frame {
+export interface SearchRows extends Frame {
   y: Float64Array;
   weights: Float64Array;
-  /** The strongest frequencies of the whole data, if the sample may be too sparse to show them. */
+  /** The strongest frequencies of the whole data, if these rows may be too sparse to show them. */
   cycles: number[];
 }
 
-const MOST_ROWS = 1000;
+export const MOST_ROWS = 1000;
 const MOST_PERIODOGRAM_ROWS = 130_000;
 
-/** `varianceOf` stands in for the Poisson likelihood, by giving each count a variance. */
-export function sampleOf(whole: Problem, varianceOf: (count: number, mean: number) => number): Sample {
-  const problem = ascending(smaller(whole, MOST_ROWS));
-  const mean = problem.y.reduce((sum, count) => sum + count) / problem.y.length;
-  const sigma = problem.noise === 'poisson' ? problem.y.map((y) => Math.sqrt(varianceOf(y, mean))) : problem.sigma;
-  const [y, weights = new Float64Array(problem.table.rows).fill(1)] = perExposure(problem, sigma);
-  return {
-    ...problem.table,
-    y,
-    weights,
-    cycles: whole.table.rows > MOST_ROWS && hasWave(whole.shape) ? cyclesOf(whole) : [],
-  };
+/** About this many rows. Bins keep a narrow or faint feature that picking rows would lose, but erase a fast wave. */
+export function smaller({ rows, shape, noise }: Problem, most: number): Rows {
+  return (rows.y.length <= most || hasWave(shape) ? undefined : binned(rows, most, noise)) ?? thinned(rows, most);
 }
 
-function ascending(problem: Problem): Problem {
-  const [x] = problem.table.columns.values();
-  if (!x || !problem.abscissa) return problem;
-  const rows = range(x.length).sort((a, b) => x[a] - x[b]);
-  return withRows(problem, rows);
+export function thinned(rows: Rows, most: number): Rows {
+  return rows.y.length <= most ? rows : pickRows(rows, spreadRows(rows.y, most));
 }
 
-function cyclesOf(whole: Problem): number[] {
-  const { table, y } = whole.table.rows > MOST_PERIODOGRAM_ROWS ? thinned(whole, MOST_PERIODOGRAM_ROWS) : whole;
-  const [x] = table.columns.values();
+/** A count stands in for its own variance, with a little added, or with `evenness` times the mean count. */
+export function sampleOf(problem: Problem, evenness?: number): SearchRows {
+  const rows = ascending(smaller(problem, MOST_ROWS));
+  const floor = evenness ? evenness * (mean(rows.y) ?? 0) : 3;
+  const sigma = problem.noise.isSquares ? rows.sigma : rows.y.map((y) => Math.sqrt(y + floor));
+  const [y, weights = new Float64Array(y.length).fill(1)] = perExposure({ ...rows, sigma });
+  const isSparse = problem.rows.y.length > MOST_ROWS && hasWave(problem.shape);
+  return { ...rows.frame, y, weights, cycles: isSparse ? cyclesOf(problem.rows) : [] };
+}
+
+function ascending(rows: Rows): Rows {
+  const [x] = rows.frame.columns.values();
+  return x && rows.abscissa
+    ? pickRows(
+        rows,
+        range(x.length).sort((a, b) => x[a] - x[b]),
+      )
+    : rows;
+}
+
+function cyclesOf(whole: Rows): number[] {
+  const { frame, y } = thinned(whole, MOST_PERIODOGRAM_ROWS);
+  const [x] = frame.columns.values();
   return x ? strongestCycles(x, y, 3) : [];
 }

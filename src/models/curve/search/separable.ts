@@ -2,23 +2,23 @@ import { range } from 'd3-array';
 import { compile } from '../../../formula/compile';
 import { boundedStep, clamp, type Bounds } from '../../../numeric/bounded-step';
 import { leastSquares, type Linearised, type Minimum } from '../../../numeric/least-squares';
-import { lineariser } from '../linearise';
-import { squaresLoss } from '../loss';
+import { squaresLoss } from '../../../likelihood/noise/gaussian';
+import { lineariser } from '../../../likelihood/regression';
 import type { Shape } from '../problem';
-import type { Sample } from './sample';
+import type { SearchRows } from './sample';
 
-export type Candidate = Pick<Linearised, 'theta' | 'value'>;
+export type Trial = Pick<Linearised, 'theta' | 'value'>;
 
-/** Least squares on a sample, with the linear parameters always at their best: variable projection. */
+/** Least squares on a sample, with the linear parameters always at their best: variable projection (Golub and Pereyra, 1973). */
 export interface Separable {
   /** Solves for the linear parameters. */
-  settle: (theta: number[]) => Candidate;
+  settle: (theta: number[]) => Trial;
   descend: (start: number[], iterations: number, bounds?: Bounds) => Minimum;
   /** Weighted, row by row. */
   residuals: (theta: number[]) => Float64Array;
 }
 
-export function separableOf(shape: Shape, sample: Sample): Separable {
+export function separableOf(shape: Shape, sample: SearchRows): Separable {
   const loss = squaresLoss(sample.y, sample.weights);
   const indices = range(shape.parameters.length).filter((j) => shape.linear[j]);
   const linearBounds = indices.map((j) => shape.bounds[j]);
@@ -33,11 +33,11 @@ export function separableOf(shape: Shape, sample: Sample): Separable {
     return merged;
   }
 
-  function settle(theta: number[]): Candidate {
+  function settle(theta: number[]): Trial {
     // Stepping from earlier values, which may be off by many orders of magnitude, would cancel every digit.
-    const { value, triangle } = inLinear(withLinear(theta, origin));
+    const { value, factor } = inLinear(withLinear(theta, origin));
     if (value === Infinity) return { theta, value };
-    const { to, gain } = boundedStep(triangle, origin, linearBounds);
+    const { to, gain } = boundedStep(factor, origin, linearBounds);
     return Number.isFinite(gain) ? { theta: withLinear(theta, to), value: value - gain } : { theta, value: Infinity };
   }
 

@@ -24,12 +24,11 @@ test('without error bars the scatter sets the errors, and the intervals follow S
   expect(fit.estimates).toMatchObject({
     tau: { value: near(45.228558, 7), se: near(2.247257, 6), interval: ends(40.755627, 50.290559, 4) },
     B: { se: near(0.674344, 5), interval: ends(2.166483, 4.973049, 4) },
-    total: { value: near(3386.4975, 7), se: near(156.6247, 6), interval: { method: 'propagated error' } },
+    total: { value: near(3386.4975, 7), se: near(156.6247, 6) },
   });
   expect(fit.statistics.residualSumOfSquares).toEqual(near(149.7435377));
   expect(fit.matrixNames).toEqual(['A', 'tau', 'B']);
   expect(fit.matrices.correlation[0][1]).toEqual(near(-0.381272, 5));
-  expect(noteOf(fit, 'counts').fixes[0].options).toEqual({ likelihood: 'poisson' });
 });
 
 test('error bars are taken as they are, and test the fit', async () => {

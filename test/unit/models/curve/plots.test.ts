@@ -12,10 +12,10 @@ const preset = 'exponential-background';
 
 function fittedGroup(arrays, given) {
   const summary = summaryOf(arrays);
-  for (const series of summary.series.slice(2)) if (series.role !== 'sigma') series.role = 'named';
+  for (const series of summary.series.slice(2)) series.role = series.role === 'sigma' ? 'error' : 'named';
   const options = { level: 0.95, ...given };
   const fit = curve.fit(summary, options);
-  return { summary, options, fit, ranking: [fit] };
+  return { summary, options, fit, state: fit.state, ranking: [fit] };
 }
 
 const plotsOf = (arrays, options, view = {}) => curve.plots(fittedGroup(arrays, options), view);
@@ -46,10 +46,12 @@ test.each([{ preset }, { preset: 'polynomial' }])('contours of %j reach as far a
   expect(Math.abs(reached.at(-1) - rowOf(high))).toBeLessThan(1.5);
 });
 
-test('a fit without errors has no band and no contours', () => {
+test('parameters that cannot be told apart have no contours, and their curve keeps its band', () => {
   const plots = plotsOf(LINE, { formula: 'a*b*x' });
   expect(plots.map(({ id }) => id)).toEqual(['fit', 'residuals']);
-  expect(markOf(plots[0], 'band')).toBeUndefined();
+  expect(markOf(plots[0], 'band').high.at(-1)).toEqual(
+    near(markOf(plotsOf(LINE, { formula: 'a*x' })[0], 'band').high.at(-1)),
+  );
 });
 
 test('a formula of several columns is drawn against its fitted values', () => {
@@ -84,10 +86,8 @@ test.each(PRESETS.map(({ id }) => id))('%s has finite plots and valid TeX with e
   }
 });
 
-test('the hints offer the formula in use, and Poisson for counts only', () => {
+test('the hints offer the formula in use', () => {
   expect(curve.hints(summaryOf(DECAY), { preset: 'polynomial', degree: 1 })).toEqual({
     formula: { offer: 'c0 + c1*x' },
-    likelihood: { offer: 'poisson' },
   });
-  expect(curve.hints(summaryOf(LINE), {}).likelihood).toEqual({});
 });

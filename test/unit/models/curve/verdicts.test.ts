@@ -42,20 +42,13 @@ test('constant data determines no lifetime', async () => {
 
 test('two points give a line without errors', async () => {
   const fit = await fitCurve({ x: [1, 2], y: [1.5, 3.5] }, { preset: 'line' });
-  expect(fit.notes[0]).toEqual(doubt(/as many parameters as points/));
+  expect(fit.notes[0]).toEqual(doubt(/passes through every point/));
   expect(fit.estimates.m).toEqual({ value: near(2) });
 });
 
 test('a curve that misses the error bars is a poor fit', async () => {
   const fit = await fitOf('curve', { arrays: { ...DECAY, sigma: DECAY.y.map(Math.sqrt) } }, { preset: 'line' });
   expect(fit.notes.filter(({ warning }) => warning)).toEqual([doubt(/fit is poor/)]);
-});
-
-test('a decay against timestamps is offered a nearer origin, which fits', async () => {
-  const arrays = { x: DECAY.x.map((x) => x + 1.7e9), y: DECAY.y };
-  const { options } = noteOf(await fitCurve(arrays, { preset: 'exponential-background' }), 'origin').fixes[0];
-  expect(options.formula).toBe('A*exp(-(x - 1700000000)/tau) + B');
-  expect(valuesOf(await fitCurve(arrays, options)).tau).toEqual(near(45.228558, 7));
 });
 
 test('e to a power is pointed out as a parameter', async () => {

@@ -1,0 +1,212 @@
+import { pairs, range } from 'd3-array';
+import { clamp } from '../numeric/bounded-step';
+import { roundingOf } from '../numeric/least-squares';
+import type { Range } from '../protocol/declaration';
+import type { Estimate, Interval } from '../protocol/result';
+import { boundsOf, componentsOf, dot, quantileFor, type Estimation } from './estimation';
+import { parameterEnds, profileEnds, quantityEnds, roughError } from './profile';
+import { IDENTITY, LOG, type Quantity, type Transform } from './quantity';
+
+export const PROFILE = 'profile likelihood';
+
+/** An estimate with the parts of its error along independent directions, from which covariances follow. */
+export interface Propagated extends Estimate {
+  components?: number[];
+}
+
+type Ends = { ends: Range; method: string };
+
+/** Gives the errors and intervals of any quantities of one estimation. An open end is infinite. */
+export class Estimator {
+  private readonly parameterIntervals = new Map<number, Ends>();
+
+  /** A propagated interval stands unless the profile's would differ from it by more than `tolerance` of its width. */
+  constructor(
+    readonly estimation: Estimation,
+    readonly level: number,
+    private readonly tolerance: number = 0.01,
+  ) {}
+
+  estimate(quantity: Quantity): Propagated {
+    const { estimation, level } = this;
+    const { optimum, unidentifiable, withheld = [], atBound, hasErrors, covariance } = estimation;
+    const value = quantity.value(optimum.theta);
+    const isLost = (j: number): boolean => unidentifiable.includes(j) || withheld.includes(j);
+    const isKnown = quantity.uses.length === 0 || Number.isNaN(value);
+    if (isKnown || !optimum.converged || estimation.degrees === 0 || (quantity.uses.some(isLost) && !quantity.rise))
+      return { value };
+
+    const components = this.componentsOf(quantity);
+    const degrees = this.degreesOf(components);
+    const [only] = quantity.uses;
+    const inherited = quantity.uses.length === 1 && !quantity.rise ? this.inherited(quantity, only) : undefined;
+    const found =
+      inherited ?? (Number.isFinite(value) ? this.intervalOf(quantity, value, components, degrees) : undefined);
+    const interval: Interval | undefined = found && {
+      low: found.ends[0],
+      high: found.ends[1],
+      level,
+      method: found.method,
+    };
+    const isOpen = (j: number): boolean => !this.parameterInterval(j).ends.every(Number.isFinite);
+    const isSymmetric =
+      hasErrors &&
+      !quantity.uses.every((j) => atBound.includes(j)) &&
+      !(inherited ? isOpen(only) : found && !found.ends.every(Number.isFinite) && !quantity.transform);
+    const se = Math.hypot(...components);
+    if (!isSymmetric || !Number.isFinite(se) || covariance.length === 0) return { value, interval };
+    return { value, se, interval, components, ...(degrees < Infinity && { degreesOfFreedom: degrees }) };
+  }
+
+  /** Of a coordinate. For a paraboloid it is the usual t or normal interval. */
+  parameterInterval(j: number): Ends {
+    const known =
+      this.parameterIntervals.get(j) ?? this.estimation.parameters[j].pivot?.(this.level) ?? this.profileParameter(j);
+    this.parameterIntervals.set(j, known);
+    return known;
+  }
+
+  private profileParameter(j: number): Ends {
+    const { estimation } = this;
+    const { term, optimum, parameters, covariance } = estimation;
+    const degrees = this.degreesOf(covariance[j]);
+    const z = this.quantile(degrees);
+    const [least, most] = parameters[j].bounds;
+    if (!term.isQuadratic || parameters.some(({ bounds }) => bounds.some(Number.isFinite))) {
+      // In a fit that is exact but for rounding, a profile traces the rounding. A wider one still shows open ends.
+      const blur = Math.max(1e4 * roundingOf(optimum), 1);
+      const ends = parameterEnds(estimation, j, z * blur);
+      if (blur === 1 || !ends.every(Number.isFinite)) return { ends, method: PROFILE };
+    }
+    const [estimate, reach] = [optimum.theta[j], z * roughError(estimation, j)];
+    return {
+      ends: [Math.max(estimate - reach, least), Math.min(estimate + reach, most)],
+      method: degrees < Infinity ? 'Student t' : 'normal',
+    };
+  }
+
+  /** A function that only rises or only falls across a parameter's interval takes over that interval. */
+  private inherited(quantity: Quantity, j: number): Ends | undefined {
+    const { theta } = this.estimation.optimum;
+    const { ends, method } = this.parameterInterval(j);
+    const at = (coordinate: number): number => quantity.value(theta.with(j, coordinate));
+    const [low, high] = ends.map((end) => (Number.isFinite(end) ? end : theta[j]));
+    const steps = quantity.isParameter
+      ? []
+      : pairs(
+          range(33).map((k) => at(low + ((high - low) * k) / 32)),
+          (before, after) => after - before,
+        );
+    if (!steps.every((step) => step > 0) && !steps.every((step) => step < 0)) return undefined;
+    const images = ends.map(at).sort((a, b) => a - b) as Range;
+    return images[0] <= at(theta[j]) && at(theta[j]) <= images[1] ? { ends: images, method } : undefined;
+  }
+
+  private intervalOf(quantity: Quantity, value: number, components: number[], degrees: number): Ends | undefined {
+    const { estimation, tolerance } = this;
+    const { optimum, covariance, term, atBound } = estimation;
+    const z = this.quantile(degrees);
+    const se = Math.hypot(...components);
+    const scale = estimation.hasErrors && atBound.length === 0 ? se : this.roughErrorOf(quantity);
+    if (quantity.rise)
+      return {
+        ends: profileEnds({ rise: quantity.rise, estimate: value, scale, bounds: quantity.range }, z),
+        method: PROFILE,
+      };
+    const propagated: Ends = { ends: [value - z * se, value + z * se], method: 'propagated error' };
+    if (!(scale > 0 && scale < Infinity)) return undefined;
+
+    const tangent = covariance.map((row) => (dot(row, components) / se || 0) * (se / scale));
+    const probes = [-z, z].map((reach) => optimum.theta.map((at, j) => at + reach * tangent[j]));
+    const values = probes.map(quantity.value);
+    const isStraight = (side: number): boolean => Math.abs(values[side] - propagated.ends[side]) <= tolerance * z * se;
+    const isParabolic = (probe: number[]): boolean =>
+      clamp(probe, boundsOf(estimation)).every((at, j) => at === probe[j]) &&
+      (term.isQuadratic || Math.abs((term.value(probe) - optimum.value) / (z * z) - 1) <= 2 * tolerance);
+    if ((scale === se && [0, 1].every(isStraight) && probes.every(isParabolic)) || 1e4 * roundingOf(optimum) > 1)
+      return propagated;
+
+    // What keeps its sign where a straight line would not, as exp does, is followed by its logarithm.
+    const [down, up] = values.map((each) => Math.log(each / value));
+    const isExponential = z * se > Math.abs(value) && Math.abs(down + up) < Math.abs(up - down) / 4;
+    const transform = quantity.transform ?? (isExponential ? signed(LOG, Math.sign(value)) : IDENTITY);
+    const [centre, unit] = [transform.toCoordinate(value), scale / transform.slope(value)];
+    if (!Number.isFinite(centre) || !Number.isFinite(unit)) return undefined;
+    // asinh leaves the first few standard errors alone, and keeps a distant end within reach.
+    const score = (theta: number[]): number =>
+      (transform.toCoordinate(quantity.value(theta)) - centre) / unit / SOFTNESS;
+    const { gradient } = quantity;
+    const standardised = {
+      value: (theta: number[]) => SOFTNESS * Math.asinh(score(theta)),
+      gradient:
+        gradient &&
+        ((theta: number[]) => {
+          const divisor = transform.slope(quantity.value(theta)) * unit * Math.hypot(1, score(theta));
+          return gradient(theta).map((slope) => slope / divisor);
+        }),
+    };
+    const ends = quantityEnds(
+      estimation,
+      standardised,
+      tangent,
+      z,
+      tolerance > 0.01 ? tolerance / 2 : undefined,
+      OPEN * SOFTNESS,
+    );
+    return {
+      ends: ends.map((end) => transform.toValue(centre + unit * SOFTNESS * Math.sinh(end / SOFTNESS))) as Range,
+      method: PROFILE,
+    };
+  }
+
+  private componentsOf({ value, gradient }: Quantity): number[] {
+    const { covariance, optimum } = this.estimation;
+    if (gradient) return componentsOf(covariance, gradient(optimum.theta));
+    const along = (k: number, step: number): number =>
+      value(optimum.theta.map((at, j) => at + step * covariance[j][k]));
+    return (covariance[0] ?? []).map((_, k) => (along(k, DIFFERENCE) - along(k, -DIFFERENCE)) / (2 * DIFFERENCE));
+  }
+
+  /** Where the covariance does not hold: how far the quantity moves as each parameter moves by about its error. */
+  private roughErrorOf({ value, uses }: Quantity): number {
+    const { estimation } = this;
+    const { theta } = estimation.optimum;
+    const changeBy = (j: number, side: number): number =>
+      Math.abs(
+        value(clamp(theta.with(j, theta[j] + (side * roughError(estimation, j)) / 10), boundsOf(estimation))) -
+          value(theta),
+      ) || 0;
+    return 10 * Math.hypot(...uses.map((j) => Math.max(changeBy(j, 1), changeBy(j, -1))));
+  }
+
+  /** Welch and Satterthwaite's, where measured inputs add to an error that is estimated from the scatter. */
+  private degreesOf(components: number[]): number {
+    const { parameters, covariance, degrees } = this.estimation;
+    const shares = parameters.map(({ isInput }, j) => (isInput ? shareOf(components, covariance[j]) : 0));
+    return degrees / Math.max(1 - shares.reduce((sum, share) => sum + share, 0), 0) ** 2;
+  }
+
+  /** How many standard errors an interval reaches. */
+  quantile(degrees: number): number {
+    return quantileFor(this.level, degrees) * Math.sqrt(this.estimation.bartlett ?? 1);
+  }
+}
+
+/** In standard errors: the step of a difference, and where `asinh` starts to bend. */
+const DIFFERENCE = 1e-4;
+const SOFTNESS = 10;
+/** An end beyond e¹² times that is open. */
+const OPEN = 12;
+
+/** The share of a variance that another quantity explains: the square of their correlation. */
+export function shareOf(components: number[], other: number[]): number {
+  return (dot(components, other) / Math.hypot(...components) / Math.hypot(...other)) ** 2 || 0;
+}
+
+function signed({ toCoordinate, toValue, slope }: Transform, sign: number): Transform {
+  return {
+    toCoordinate: (value) => sign * toCoordinate(sign * value),
+    toValue: (at) => sign * toValue(sign * at),
+    slope: (value) => slope(sign * value),
+  };
+}
