@@ -57,7 +57,13 @@ function describe({ name, cells, unit, isIndex }: ColumnHead): [ColumnInfo, Evid
     });
   const numbers = numeralsBy(({ cell }) => (cell.kind === 'number' ? cell : undefined));
   const stamps = numeralsBy(({ text, cell }) => (cell.kind === 'unreadable' ? readTime(text) : undefined));
-  const common = { name, distinct: new Set(cells.map(({ text }) => text)).size, seen: cells.length };
+  const labels = [...new Set(filled.map(({ text }) => text))];
+  const common = {
+    name,
+    distinct: new Set(cells.map(({ text }) => text)).size,
+    seen: cells.length,
+    ...(labels.length <= 2 && { labels }),
+  };
   const traitsIn = (numerals: typeof numbers, { proof }: Evidence): ReturnType<typeof traitsOf> =>
     traitsOf(numerals.map(({ numeral }) => numeral[proof?.mark ?? '.']));
 

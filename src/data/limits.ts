@@ -10,6 +10,8 @@ export const LIMITS = {
   summaryRows: 100_000,
   /** Bytes of code or prose, which is read in one piece. */
   listBytes: 128 * 2 ** 20,
+  /** Bytes of a workbook's sheets and texts when unpacked. */
+  workbookBytes: 200 * 2 ** 20,
   /** Bytes of a file that is not UTF-8, which is converted in memory. */
   decodedBytes: 2 ** 30,
 };

@@ -34,7 +34,7 @@ function rowsOf({ columns }: Table): number {
 }
 
 function placeOf({ part }: Table): string {
-  return part?.label.startsWith('lines') ? `on ${part.label}` : (part?.label ?? '');
+  return /^(?:lines|sheet)/.test(part?.label ?? '') ? `on ${part?.label}` : (part?.label ?? '');
 }
 
 function offers(tables: Table[]): Fix[] {

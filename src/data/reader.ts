@@ -4,6 +4,12 @@ import type { Control, Data, Format } from '../protocol/request';
 import { isRefusal, refuse, type Refusal } from '../protocol/result';
 import { WorkerDied } from '../threads/pool';
 import { openArrays } from './arrays';
+import { inFile, joinTables, labelsOf } from './files';
+import { LIMITS } from './limits';
+import { pickTable } from './parts';
+import { sizeOf } from './text/bytes';
+import { AS_TRANSCRIBED, isWorkbook, sheetTables, transcribeHyperfine } from './transcripts';
+import type { Sheet } from './workbook';
 import type { Plan, Reduced } from './plan';
 import { sampleLimit } from './reduce/groups';
 import { Merger } from './reduce/merger';
@@ -18,6 +24,14 @@ import { textTables } from './text/table';
 /** Data that has rows. */
 export type Rows = Exclude<Data, { summary: unknown }>;
 
+/** How to look for tables. */
+export interface Wish {
+  /** Through all of the data, and not only its start. */
+  isThorough?: boolean;
+  /** The output of a benchmark tool is wanted run by run. */
+  areRuns?: boolean;
+}
+
 const TABLE_BYTES = 256 * 2 ** 20;
 const REDUCED_BYTES = 768 * 2 ** 20;
 
@@ -25,6 +39,7 @@ const REDUCED_BYTES = 768 * 2 ** 20;
 export class Reader {
   private readonly documents = new Documents();
   private readonly sections = new WeakMap<Document, LRUCache<string, Section[] | Refusal>>();
+  private readonly sheets = new WeakMap<Document, Sheet[] | Refusal>();
   private readonly tables = new LRUCache<string, Table[] | Refusal>({
     max: 32,
     maxSize: TABLE_BYTES,
@@ -41,13 +56,27 @@ export class Reader {
     private readonly tuning: Tuning = TUNING,
   ) {}
 
-  /** The tables that the start of the data shows, or with `isThorough` all of them. There is at least one. */
-  async open(data: Rows, format: Format, control: Control, isThorough: boolean = false): Promise<Table[] | Refusal> {
+  /** The tables that the start of the data shows. There is at least one. */
+  async open(data: Rows, format: Format, control: Control, wish: Wish = {}): Promise<Table[] | Refusal> {
     control.signal?.throwIfAborted();
     try {
       if ('arrays' in data) return listOf(openArrays(data.arrays, format));
-      const document = await this.documents.find(data, format.encoding, control.signal);
-      return isRefusal(document) ? document : await this.openDocument(document, format, control, isThorough);
+      if ('files' in data) return listOf(await this.openFiles(data.files, format, control, wish));
+      const isNamedWorkbook = 'file' in data && /\.xlsx$/i.test(data.file);
+      const document = await this.documents.find(data, isNamedWorkbook ? undefined : format.encoding, control.signal);
+      if (isRefusal(document)) return document;
+      const transcribed = (text: string): Promise<Table[] | Refusal> =>
+        this.open({ text }, { ...AS_TRANSCRIBED, ...format, encoding: undefined }, control, {
+          ...wish,
+          areRuns: false,
+        });
+      if (isNamedWorkbook || isWorkbook(document.source)) {
+        const sheets = await this.sheetsOf(document, control);
+        return isRefusal(sheets) ? sheets : await sheetTables(sheets, format, transcribed);
+      }
+      const runs = wish.areRuns ? transcribeHyperfine(document.source) : undefined;
+      if (runs) return isRefusal(runs) ? runs : await transcribed(runs);
+      return await this.openDocument(document, format, control, wish.isThorough ?? false);
     } catch (error) {
       return refusalFor(error);
     }
@@ -78,6 +107,29 @@ export class Reader {
   /** Forgets all that it has read. */
   clear(): void {
     for (const cache of [this.documents, this.tables, this.reductions]) cache.clear();
+  }
+
+  private async openFiles(paths: string[], format: Format, control: Control, wish: Wish): Promise<Table | Refusal> {
+    const [labels, tables]: [string[], Table[]] = [labelsOf(paths), []];
+    for (const [i, file] of paths.entries()) {
+      const opened = await this.open({ file }, format, control, wish);
+      const picked = isRefusal(opened) ? opened : pickTable(opened, format, () => true);
+      if (isRefusal(picked)) return inFile(labels[i], picked);
+      tables.push(picked.table);
+    }
+    return joinTables(tables, labels);
+  }
+
+  private async sheetsOf(document: Document, { signal }: Control): Promise<Sheet[] | Refusal> {
+    if (sizeOf(document.source) > LIMITS.workbookBytes)
+      return refuse(
+        'too-large',
+        `A workbook may be at most ${LIMITS.workbookBytes / 2 ** 20} MB. Save the sheet as CSV, which may be any size.`,
+      );
+    const sheets =
+      this.sheets.get(document) ?? (await this.pool.run('readWorkbook', { source: document.source }, { signal }));
+    this.sheets.set(document, sheets);
+    return sheets;
   }
 
   private async openDocument(

@@ -23,7 +23,9 @@ export interface Table {
 }
 
 /** Gives every row to a merger. After `again` it has learnt something, and must be run with a new merger. */
-export type Pass = (merger: Merger, control: Control) => Promise<Refusal | 'again' | undefined>;
+export type Pass = (sink: Sink, control: Control) => Promise<Refusal | 'again' | undefined>;
+
+export type Sink = Pick<Merger, 'add' | 'expect' | 'passOver' | 'units' | 'notes' | 'reading'>;
 
 export interface Part {
   /** "lines 4–10", or a sheet's name. */

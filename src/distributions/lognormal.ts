@@ -13,6 +13,7 @@ export const lognormal: Family = {
   ],
   formula: String.raw`f(x) = \frac{1}{x\sigma\sqrt{2\pi}} \exp\Bigl(-\frac{(\ln x - \mu)^2}{2\sigma^2}\Bigr)`,
   mean: 'exp(meanLog + sdLog^2/2)',
+  isNormal: true,
   at(parameters) {
     const { logDensity, cdf, quantile } = normal.at(parameters);
     return {

@@ -12,6 +12,7 @@ export const normal: Family = {
   ],
   formula: String.raw`f(x) = \frac{1}{\sigma\sqrt{2\pi}} \exp\Bigl(-\frac{(x - \mu)^2}{2\sigma^2}\Bigr)`,
   mean: 'mean',
+  isNormal: true,
   at([mean, sd]) {
     const constant = -Math.log(sd) - LN_2PI / 2;
     return {

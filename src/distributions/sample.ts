@@ -1,7 +1,7 @@
+import { bisectRight, range } from 'd3-array';
 import { condense } from '../numeric/condense';
-import { tallyOfSorted, type Weighted } from '../numeric/tally';
-import { quantileOfSorted, sorted } from '../numeric/quantile';
-import type { Series } from '../numeric/summary';
+import { quantileOfTally, tallyOfSorted, type Weighted } from '../numeric/tally';
+import { sorted } from '../numeric/quantile';
 
 /** One column, prepared once for all families. */
 export interface Sample {
@@ -22,15 +22,40 @@ export interface Sample {
 /** Up to this many different values, likelihoods are summed over the values themselves. */
 const MOST_EXACT = 500;
 /** Bins are 1/fineness as wide as their distance from the median, and from the ends of a family's support. */
-const FINENESS = 16;
+export const FINENESS = 16;
 
-export function sampleOf({ n, mean, squares, values }: Series, fineness: number = FINENESS): Sample {
-  const ascending = sorted(values);
-  const tally = tallyOfSorted(ascending);
-  const [sd, median, core] = [Math.sqrt(squares / n), quantileOfSorted(ascending, 0.5), coreOf(ascending)];
-  const isLong = tally.values.length > (MOST_EXACT * fineness) / FINENESS;
-  const nodes = isLong ? condensed(tally, median, (core.width || sd) / Math.sqrt(n), fineness) : tally;
-  return { n, mean, sd, median, isWhole: tally.values.every(Number.isInteger), tally, core, nodes };
+export function tallied(values: Float64Array): Weighted {
+  return tallyOfSorted(sorted(values));
+}
+
+export function sampleOf(tally: Weighted): Sample {
+  const { values, weights } = tally;
+  let [n, sum, squares] = [0, 0, 0];
+  for (let i = 0; i < values.length; i++) {
+    n += weights[i];
+    sum += weights[i] * (values[i] - values[0]);
+  }
+  const mean = values[0] + sum / n;
+  for (let i = 0; i < values.length; i++) squares += weights[i] * (values[i] - mean) ** 2;
+  const known = {
+    n,
+    mean,
+    sd: Math.sqrt(squares / n),
+    median: quantileOfTally(tally, n, 0.5),
+    isWhole: values.every(Number.isInteger),
+    tally,
+    core: coreOf(tally, n),
+  };
+  return { ...known, nodes: nodesOf(tally, known) };
+}
+
+/** The values between two shares of a sample. */
+export function partOf({ n, nodes }: Sample, from: number, to: number): Sample {
+  let passed = 0;
+  const weights = nodes.weights.map((weight) =>
+    Math.max(Math.min((passed += weight), to * n) - Math.max(passed - weight, from * n), 0),
+  );
+  return sampleOf(tallyOfSorted(nodes.values, weights));
 }
 
 /** The mean of a smooth function over the sample. */
@@ -48,22 +73,27 @@ export function transformed({ n, nodes }: Sample, f: (x: number) => number): Pic
   return { n, nodes: { values: nodes.values.map(f), weights: nodes.weights } };
 }
 
-function coreOf(ascending: Float64Array): Sample['core'] {
-  const half = Math.floor(ascending.length / 2);
+function coreOf({ values, weights }: Weighted, n: number): Sample['core'] {
   let [low, width] = [0, Infinity];
-  for (let i = 0; i + half < ascending.length; i++) {
-    if (ascending[i + half] - ascending[i] >= width) continue;
-    low = ascending[i];
-    width = ascending[i + half] - low;
+  for (let first = 0, last = 0, held = 0; last < values.length; last++) {
+    for (held += weights[last]; held - weights[first] > n / 2;) held -= weights[first++];
+    if (held > n / 2 && values[last] - values[first] < width)
+      [low, width] = [values[first], values[last] - values[first]];
   }
   return { middle: low + width / 2, width };
 }
 
 /**
- * Log-densities bend sharply at 0 and at 1 where those end the support. Laplace's has a corner at its location,
- * which stays within a few of the median's `error`.
+ * Fewer values that give a family the same likelihood. Log-densities bend sharply at 0 and at 1 where those end the
+ * support. Laplace's has a corner at its location, which stays within a few errors of the median.
  */
-function condensed(tally: Weighted, median: number, error: number, fineness: number): Weighted {
+export function nodesOf(
+  tally: Weighted,
+  { n, median, sd, core }: Omit<Sample, 'nodes'>,
+  fineness: number = FINENESS,
+): Weighted {
+  if (tally.values.length <= (MOST_EXACT * fineness) / FINENESS) return tally;
+  const error = (core.width || sd) / Math.sqrt(n);
   const [min, second] = tally.values;
   const max = tally.values[tally.values.length - 1];
   const position = (x: number): number => {
@@ -72,4 +102,20 @@ function condensed(tally: Weighted, median: number, error: number, fineness: num
     return fineness * (Math.sign(x - median) * Math.log(distance) + Math.log(fromEnds));
   };
   return condense(tally, [min, max], position);
+}
+
+/** The same for a shape that may have a feature anywhere: no bin is wide, and none holds many of the values. */
+export function evenNodesOf(tally: Weighted, fineness: number = FINENESS): Weighted {
+  const { values } = tally;
+  const count = 24 * fineness;
+  if (values.length <= 4 * count) return tally;
+  const [min, max] = [values[0], values[values.length - 1]];
+  const edges = Float64Array.from(
+    range(count).flatMap((k) => [values[Math.floor((k * values.length) / count)], min + ((max - min) * k) / count]),
+  ).sort();
+  // The values come in ascending order, so the last bin is mostly the next one's too.
+  let bin = 0;
+  return condense(tally, [min, max], (x) =>
+    x >= edges[bin - 1] && x < edges[bin] ? bin : (bin = bisectRight(edges, x)),
+  );
 }

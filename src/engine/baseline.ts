@@ -1,4 +1,6 @@
 import { gaussian } from '../models/gaussian';
+import type { Options } from '../models/model';
+import { serialityOf } from '../models/series';
 import type { Summary } from '../numeric/summary';
 import type { Analysis, Sample } from '../protocol/analysis';
 import { convert } from '../data/cells/units';
@@ -6,13 +8,19 @@ import { finiteComparison } from './finite';
 import { compared } from './fit';
 import { summaryOfTyped } from './typed';
 
-export function sampleOf({ group, n, series: [{ name, unit, mean, squares }] }: Summary): Sample {
+export function sampleOf(summary: Summary, options: Options): Sample {
+  const {
+    group,
+    n,
+    series: [{ name, unit, mean, squares }],
+  } = summary;
   return {
     label: group === undefined ? name : `${name} · ${group}`,
     n,
     mean,
     sd: Math.sqrt(squares / (n - 1)) || 0,
     unit,
+    dependence: serialityOf(summary, options).used,
   };
 }
 
@@ -28,6 +36,11 @@ export function versusBaseline(sample: Sample, baseline: Sample, level: number):
     };
   }
   const converted = { n: baseline.n, mean: baseline.mean * factor, sd: (baseline.sd ?? 0) * factor };
-  const comparison = compared(gaussian, summaryOfTyped(converted), summaryOfTyped(sample), { level });
+  const comparison = compared(
+    gaussian,
+    summaryOfTyped(converted, baseline.dependence),
+    summaryOfTyped(sample, sample.dependence),
+    { level },
+  );
   return comparison && finiteComparison(comparison);
 }

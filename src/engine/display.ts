@@ -1,54 +1,54 @@
-import type { Reduced } from '../data/plan';
 import type { Model, Options } from '../models/model';
 import { MOST_GROUPS_LISTED } from '../models/plots/groups';
 import { isSampled, type Summary } from '../numeric/summary';
 import type { Analysis, Drawing } from '../protocol/analysis';
 import type { View } from '../protocol/plot';
 import type { Control } from '../protocol/request';
-import { hasEstimates, isRefusal, type Fit, type Fitted, type Refusal } from '../protocol/result';
+import { hasEstimates, isRefusal, type Fit, type Refusal } from '../protocol/result';
 import { sampleOf } from './baseline';
 import { observed, optionsOf, type Fits } from './fit';
 import { modelOf, type Job } from './fit-tasks';
 import { GROUPS_PER_BATCH, type Fitter } from './fitter';
-import { idOf, once } from './memo';
-import type { Prepared } from './prepare';
+import { once } from './memo';
 
-type Display = Partial<Analysis> & Pick<Analysis, 'result'>;
-
-/** Fits prepared data, and derives what the panel shows of the group that the view chooses. */
+/** What the panel shows beside a result, of the group that the view chooses. */
 export async function display(
   fitter: Fitter,
-  model: Model,
-  prepared: Prepared,
+  job: Job,
+  outcome: Fits | Refusal,
   view: View,
   control: Control,
-): Promise<Display> {
-  const { reduced, options, fault } = prepared;
-  if (isRefusal(reduced)) return { result: reduced };
-  const { groups } = reduced;
-  const job: Job = { model: model.id, groups, options, dataId: idOf(groups) };
+): Promise<Partial<Analysis>> {
+  const { groups, options } = job;
+  const model = modelOf(job);
   const fit = (wanted: Job): Promise<Fits | Refusal> => once('fit', wanted, () => fitter.fit(wanted, control));
-  const outcome = fault ?? (await fit(job));
-
   const fits = isRefusal(outcome) ? [] : outcome.fits;
   const group = fits.some((each) => each.group === view.group)
     ? view.group
     : (fits.find(hasEstimates) ?? fits.at(0))?.group;
-  const picked = fits.findIndex((each) => each.group === group && each.family === view.family);
+  const picked = fits.findIndex(
+    (each) => each.group === group && each.family === view.family && each.each === view.each,
+  );
   const shown = Math.max(picked >= 0 ? picked : fits.findIndex((each) => each.group === group), 0);
-  const summary = groups.find(({ group }) => group === fits.at(shown)?.group) ?? groups[0];
+  const summary =
+    groups.find(({ group, each }) => group === fits.at(shown)?.group && each === fits.at(shown)?.each) ?? groups[0];
   const hints = model.hints ? await fitter.run('hints', { ...job, groups: [summary] }, control.signal) : {};
   const isBayesian = model.intervals === 'credible';
   const latest = summary.series[0].values.at((options.first ?? summary.n) - 1);
   const steps = isBayesian && !groups.some(isSampled) ? { count: summary.n, latest } : undefined;
-  if (isRefusal(outcome)) return { result: outcome, hints, steps };
+  if (isRefusal(outcome)) return { hints, steps };
 
   const [drawing, percentiles] = await Promise.all([
     drawn(fitter, job, fits[shown], view, control),
-    model.companion && fit({ model: model.companion.id, groups: [summary], options: { level: options.level } }),
+    model.companion && isPlain(summary) && (!isSampled(summary) || summary.tally)
+      ? fit({
+          model: model.companion.id,
+          groups: [summary],
+          options: { level: options.level, independent: options.independent },
+        })
+      : undefined,
   ]);
   return {
-    result: resultOf(model, reduced, outcome),
     hints,
     shown,
     ...drawing,
@@ -64,8 +64,13 @@ export async function display(
       options,
     ),
     robust: isRefusal(percentiles) ? undefined : percentiles?.fits[0],
-    sample: model.isSample ? sampleOf(summary) : undefined,
+    sample: model.isSample && isPlain(summary) ? sampleOf(summary, options) : undefined,
   };
+}
+
+/** No value is only a limit. */
+function isPlain({ series }: Summary): boolean {
+  return series.every(({ role }) => role === 'x' || role === 'pair');
 }
 
 function nextPriorOf(model: Model, groups: Summary[], options: Options): Analysis['nextPrior'] {
@@ -101,10 +106,4 @@ async function drawn(
     { ...job, groups, shown: { group: fit.group, each: fit.each, family: fit.family }, view },
     signal,
   );
-}
-
-export function resultOf(model: Model, { reading, notes }: Reduced, fits: Fits): Fitted {
-  // The reading belongs to the cache, and the result to the caller.
-  const read = structuredClone({ reading, notes });
-  return { status: 'fitted', model: model.id, data: read.reading, ...fits, notes: [...read.notes, ...fits.notes] };
 }

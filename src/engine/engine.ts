@@ -5,16 +5,22 @@ import type { Declaration, Range } from '../protocol/declaration';
 import type { View } from '../protocol/plot';
 import type { ColumnInfo } from '../protocol/reading';
 import type { Control, Request } from '../protocol/request';
-import { isRefusal, refuse, type Refusal, type Result } from '../protocol/result';
+import { isRefusal, refuse, type Fitted, type Refusal, type Result } from '../protocol/result';
 import { versusBaseline } from './baseline';
-import { display, resultOf } from './display';
+import { carriedInputs, withCarried } from './carried';
+import { display } from './display';
+import { withExpected } from './expected';
+import type { Fits } from './fit';
+import { withCellNames } from '../data/transcripts';
+import type { Reduced } from '../data/plan';
+import type { Model } from '../models/model';
 import type { textTasks } from '../data/text/tasks';
-import { forgetFits, modelOf, type FitTasks } from './fit-tasks';
+import { forgetFits, modelOf, type FitTasks, type Job } from './fit-tasks';
 import { Fitter } from './fitter';
 import { glanceAt } from './glance';
-import { once } from './memo';
+import { idOf, once } from './memo';
 import { Pool, WorkerDied } from '../threads/pool';
-import { planRequest, prepare, type Planned } from './prepare';
+import { planRequest, prepare, type Planned, type Prepared } from './prepare';
 import { Reader, type Rows } from '../data/reader';
 import { checkOptions, checkRequest } from './request';
 
@@ -42,10 +48,10 @@ export class Engine {
   async estimate(request: Request, control: Control = {}): Promise<Result> {
     const model = checkRequest(request);
     if (isRefusal(model)) return model;
-    const { reduced, options } = await prepare(this.reader, model, request, 'result', control);
-    if (isRefusal(reduced)) return reduced;
-    const fits = await this.fitter.fit({ model: model.id, groups: reduced.groups, options }, control).catch(lostWorker);
-    return isRefusal(fits) ? fits : resultOf(model, reduced, fits);
+    const prepared = await prepare(this.reader, model, request, 'result', control);
+    if (isRefusal(prepared.reduced)) return placed(prepared.reduced, prepared);
+    const fits = await this.fit(model, request, prepared, control).catch(lostWorker);
+    return placed(isRefusal(fits) ? fits : resultOf(model, request, prepared.reduced, fits), prepared);
   }
 
   /** The result with its plots and all else that the panel shows. */
@@ -53,14 +59,47 @@ export class Engine {
     const model = checkRequest(request);
     if (isRefusal(model)) return { result: model, columns: [], chosen: {}, hints: {} };
     const prepared = await prepare(this.reader, model, request, 'display', control);
-    const { columns = [], chosen = {}, reading } = prepared;
-    const shown = await display(this.fitter, model, prepared, view, control).catch((error) => ({
-      result: lostWorker(error),
-    }));
-    const analysis: Analysis = { columns, chosen, reading, hints: {}, ...shown };
+    const { columns = [], chosen = {}, reading, reduced, fault } = prepared;
+    const shown = async (): Promise<Partial<Analysis> & Pick<Analysis, 'result'>> => {
+      if (isRefusal(reduced)) return { result: reduced };
+      const job = jobOf(model, request, prepared, true);
+      const fits = fault ?? (await this.fit(model, request, prepared, control, job));
+      return {
+        result: isRefusal(fits) ? fits : resultOf(model, request, reduced, fits),
+        ...(await display(this.fitter, job, fits, view, control)),
+      };
+    };
+    const analysis: Analysis = {
+      columns,
+      chosen,
+      reading,
+      hints: {},
+      ...(await shown().catch((error) => ({ result: lostWorker(error) }))),
+    };
+    analysis.result = placed(analysis.result, prepared);
     if (baseline && analysis.sample)
       analysis.versus = versusBaseline(analysis.sample, baseline, prepared.options.level);
     return analysis;
+  }
+
+  /** Fits the groups, then adds what is the same for every model: the errors of inputs in columns, and expected values. */
+  private async fit(
+    model: Model,
+    request: Request,
+    prepared: Prepared,
+    control: Control,
+    kept?: Job,
+  ): Promise<Fits | Refusal> {
+    const plain = await (kept
+      ? once('fit', kept, (job) => this.fitter.fit(job, control))
+      : this.fitter.fit(jobOf(model, request, prepared), control));
+    const carried = carriedInputs(request, prepared.options, prepared.inputsUsed);
+    const refit = async (moved: Request): Promise<Fits | Refusal> => {
+      const again = await prepare(this.reader, model, moved, 'result', control);
+      return isRefusal(again.reduced) ? again.reduced : this.fitter.fit(jobOf(model, moved, again), control);
+    };
+    const fits = carried && !isRefusal(plain) ? await withCarried(plain, carried, refit) : plain;
+    return isRefusal(fits) ? fits : withExpected(fits, prepared.options);
   }
 
   /** The table and the columns that a request comes to, or the question that it leaves open. */
@@ -96,6 +135,44 @@ export class Engine {
     forgetFits();
     this.pool.dispose();
   }
+}
+
+/** The inputs that columns use are exact for the model. A job that is `kept` leaves its fit in its thread for the plots. */
+function jobOf(
+  model: Model,
+  request: Request,
+  { reduced, options, inputsUsed }: Prepared,
+  isKept: boolean = false,
+): Job {
+  const { groups } = reduced as Reduced;
+  const exact = carriedInputs(request, options, inputsUsed)?.requestAt();
+  return {
+    model: model.id,
+    groups,
+    options: exact ? checkOptions(model, exact.options).options : options,
+    dataId: isKept ? idOf(groups) : undefined,
+  };
+}
+
+function resultOf(
+  model: Model,
+  { options = {}, prepare: steps = {} }: Request,
+  { reading, notes }: Reduced,
+  fits: Fits,
+): Fitted {
+  const stated = (part: object): object | undefined => {
+    const entries = Object.entries(part).filter(([, value]) => value !== undefined && value !== null);
+    return entries.length > 0 ? Object.fromEntries(entries) : undefined;
+  };
+  // The reading belongs to the cache, and the result to the caller.
+  const copy = JSON.parse(
+    JSON.stringify({ data: reading, options: stated(options), prepare: stated(steps), notes }),
+  ) as Pick<Fitted, 'data' | 'options' | 'prepare' | 'notes'>;
+  return { status: 'fitted', model: model.id, ...copy, ...fits, notes: [...copy.notes, ...fits.notes] };
+}
+
+function placed(result: Result, { reading }: Prepared): Result {
+  return reading?.sheet === undefined ? result : withCellNames(result);
 }
 
 function lostWorker(error: unknown): Refusal {

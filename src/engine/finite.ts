@@ -12,18 +12,20 @@ export function finiteFit<F extends Fit>(fit: F): F {
     estimates: Object.fromEntries(
       Object.entries(estimates).map(([name, estimate]) => [name, finiteEstimate(estimate)]),
     ),
+    predictions: fit.predictions?.map(({ x, y }) => ({ x: finiteEstimate(x), y: finiteEstimate(y) })),
     statistics: keep(fit.statistics, Number.isFinite),
     matrices: fit.matrices && keep(fit.matrices, (matrix) => matrix.flat().every(Number.isFinite)),
-    notes: needsNote ? [...fit.notes, { code: 'not-finite', message, warning: true }] : fit.notes,
+    notes: [...fit.notes, ...(needsNote ? [{ code: 'not-finite', message, warning: true }] : [])].map(withoutUndefined),
   });
 }
 
-export function finiteEstimate({ value, se, interval, degreesOfFreedom }: Estimate): Estimate {
+export function finiteEstimate({ value, se, interval, degreesOfFreedom, shares }: Estimate): Estimate {
   const finite = (n: number | undefined): number | undefined => (Number.isFinite(n) ? n : undefined);
   return withoutUndefined({
     value: value + 0, // Adding zero turns −0, which JSON cannot carry either, into 0.
     se: finite(se),
     degreesOfFreedom: finite(degreesOfFreedom),
+    shares,
     interval: interval && withoutUndefined({ ...interval, low: finite(interval.low), high: finite(interval.high) }),
   });
 }

@@ -71,7 +71,8 @@ function draw(job: Job & { shown: Pick<Fit, 'group' | 'each' | 'family'>; view: 
   const model = modelOf(job);
   const isShown = ({ group, each, family }: Fit): boolean =>
     group === shown.group && each === shown.each && family === shown.family;
-  const fitted = solve(job).fits.flatMap((ranking, i): FittedGroup[] => {
+  const batch = solve(job);
+  const fitted = batch.fits.flatMap((ranking, i): FittedGroup[] => {
     const fit = ranking.find(isShown) ?? ranking[0];
     return hasEstimates(fit)
       ? [
@@ -81,17 +82,18 @@ function draw(job: Job & { shown: Pick<Fit, 'group' | 'each' | 'family'>; view: 
             fit,
             ranking,
             state: fit.state,
+            isShown: isShown(fit),
           },
         ]
       : [];
   });
-  const group = fitted.find(({ fit }) => isShown(fit)) ?? fitted[0];
+  const group = fitted.find((each) => each.isShown) ?? fitted[0];
   const suffix = [group.fit.each, group.fit.group]
     .flatMap((label) => (label === undefined ? [] : [` · ${label}`]))
     .join('');
   return {
     plots: [
-      ...((fitted.length > 1 && model.groupPlots?.(fitted, view)) || []),
+      ...((fitted.length > 1 && model.groupPlots?.(fitted, view, batch)) || []),
       ...model.plots(group, view).map((plot) => ({ ...plot, title: plot.title + suffix })),
     ],
     working: model.working(group),

@@ -1,7 +1,7 @@
-import type { Model, Options, Ranking, Solved } from '../models/model';
+import type { Model, Options, Ranking, StatefulFit } from '../models/model';
 import { firstRows, isSampled, type Summary } from '../numeric/summary';
 import { isRefusal, refuse, type Comparison, type Fit, type Fitted, type Refusal } from '../protocol/result';
-import { finiteComparison, finiteFit } from './finite';
+import { finiteComparison, finiteEstimate, finiteFit } from './finite';
 
 /** A result without what the reading adds. */
 export type Fits = Omit<Fitted, 'status' | 'model' | 'data'>;
@@ -14,7 +14,7 @@ export interface FitBatch extends Fits {
 
 /** The same in the thread that made it, where each group's fits still have their state. */
 export interface SolvedBatch extends Omit<FitBatch, 'fits'> {
-  fits: Solved[][];
+  fits: StatefulFit[][];
 }
 
 /**
@@ -54,6 +54,9 @@ export function fitGroups(
   const comparisons = joint?.comparisons ?? others.flatMap((other) => compared(model, first, other, options) ?? []);
   return {
     ...joint,
+    ...(joint?.overall && {
+      overall: joint.overall.map(({ group, ratio }) => ({ group, ratio: finiteEstimate(ratio) })),
+    }),
     fits: rankings.map(({ fits }) => fits),
     comparisons: comparisons.map(finiteComparison),
     refusal: outcomes.every(isRefusal) ? outcomes[0] : undefined,
@@ -105,7 +108,7 @@ function fitGroup(
   summary: Summary,
   options: Options,
   onProgress: (done: number) => void,
-): Solved | Ranking | Refusal {
+): StatefulFit | Ranking | Refusal {
   if ((options.first ?? Infinity) < summary.n)
     return refuse('cannot-step', 'Stepping through observations needs every value, and so at most a million of them.');
   const extreme = summary.series.find(

@@ -1,4 +1,5 @@
 import { cumsum } from 'd3-array';
+import { serialityOf } from '../models/series';
 import { binned, type Bins } from '../numeric/bins';
 import { ranksAround, sortedAt } from '../numeric/quantile';
 import { isSampled, type Summary } from '../numeric/summary';
@@ -10,12 +11,14 @@ export async function glanceAt(summary: Summary, missing: number, signal?: Abort
   const [series] = summary.series;
   const { name, unit, n, mean, squares, min, max, values } = series;
   const sd = n > 1 ? Math.sqrt(squares / (n - 1)) : undefined;
+  const { used } = serialityOf(summary, { level: 0.95 });
   await pace(signal);
   const bins = binned(series, { bins: Math.min(1.5 * Math.sqrt(n) + 2, 30) });
   await pace(signal);
   return {
     ...{ name, unit, n, missing, sd, min, max, bars: bins.heights },
-    mean: { value: mean, se: sd && sd / Math.sqrt(n) },
+    mean: { value: mean, se: sd && sd * Math.sqrt((used?.inflation ?? 1) / n) },
+    drifts: used !== undefined,
     median: medianByBins(values, bins),
     sampled: isSampled(summary),
   };

@@ -6,14 +6,15 @@ import { pickTable } from '../data/parts';
 import type { Plan, Reduced } from '../data/plan';
 import type { Reader, Rows } from '../data/reader';
 import type { Table } from '../data/table';
+import { byName, type Settings } from '../inference/settings';
 import type { Model, Options } from '../models/model';
-import { isSampled } from '../numeric/summary';
 import { mainRole } from '../protocol/declaration';
 import type { ColumnInfo, Reading } from '../protocol/reading';
-import type { Control, Request } from '../protocol/request';
+import { FILE_COLUMN, type Control, type Request } from '../protocol/request';
 import { isRefusal, refuse, type Note, type Refusal } from '../protocol/result';
 import { checkOptions } from './request';
-import { reduceTyped } from './typed';
+import { withExactRanks } from './second-pass';
+import { reduceNothing, reduceTyped } from './typed';
 
 /** A request taken as far towards a fit as it will go. */
 export interface Prepared extends Partial<Omit<Planned, 'plan' | 'notes'>> {
@@ -32,6 +33,8 @@ export interface Planned {
   chosen: Chosen;
   plan: Plan | Refusal;
   notes: Note[];
+  /** The measured inputs that formulas of columns name. */
+  inputsUsed?: string[];
 }
 
 /** After these, a table that the start of the data does not show may be the one that is meant. */
@@ -48,6 +51,7 @@ export async function prepare(
   const { options, refusal: fault } = checkOptions(model, request.options);
   if (fault && purpose === 'result') return { options, fault, reduced: fault };
   const { data, format = {} } = request;
+  if (model.roles.length === 0) return { options, fault, reduced: reduceNothing() };
   const typed = model.typed?.(options);
   if (typed && data && 'summary' in data && data.summary.n !== undefined)
     return {
@@ -74,7 +78,10 @@ export async function prepare(
     if (!isRefusal(planned) && !isRefusal(planned.plan)) {
       const wantsValues = (purpose === 'display' || options.first !== undefined) && planned.plan.keep === 'moments';
       const plan: Plan = wantsValues ? { ...planned.plan, keep: 'sample' } : planned.plan;
-      const outcome = await reduce(reader, model, planned.table, plan, options, request, control);
+      const first = await reader.reduce(planned.table, plan, format, control);
+      const reread = (windows: Plan['windows']): Promise<Reduced | Refusal> =>
+        reader.reduce(planned.table, { ...plan, keep: 'moments', trace: undefined, windows }, format, control);
+      const outcome = isRefusal(first) || fault ? first : await withExactRanks(first, model, options, reread);
       if (!isRefusal(outcome))
         return {
           ...planned,
@@ -108,7 +115,10 @@ export async function planRequest(
   control: Control,
   { isThorough = false, censors = false }: { isThorough?: boolean; censors?: boolean } = {},
 ): Promise<Planned | Refusal> {
-  const tables = await reader.open(request.data, request.format ?? {}, control, isThorough);
+  const tables = await reader.open(request.data, request.format ?? {}, control, {
+    isThorough,
+    areRuns: model.comparesRuns,
+  });
   if (isRefusal(tables)) return tables;
   const plans = new Map(tables.map((table) => [table, planTable(model, request, options, table, censors)]));
   const picked = pickTable(tables, request.format ?? {}, (table) => {
@@ -129,7 +139,11 @@ function planTable(
 ): Planned {
   const known = { table, columns: table.columns, chosen: {}, notes: [] };
   try {
-    const scope = new Scope(table.columns, steps, new Map());
+    const scope = new Scope(
+      table.columns,
+      steps,
+      new Map([...byName((options as Settings).given)].map(([name, { value }]) => [name, value])),
+    );
     const { columns } = Object.assign(known, { columns: scope.columns });
     const selected = table.selected?.map((index) => table.columns[index].name);
     const choose = (hints: object = {}, asked = given): Choice | Refusal =>
@@ -144,6 +158,7 @@ function planTable(
       ...known,
       plan: { ...plan, keep, comoments: model.comoments, trace },
       notes: [...choice.notes, ...planner.notes],
+      inputsUsed: [...scope.inputsUsed],
     };
   } catch (error) {
     if (error instanceof Refused) return { ...known, plan: error.refusal };
@@ -160,21 +175,7 @@ function orderOf(
   if (independent === false) return 'time';
   if (stack) return undefined;
   const hasClock = columns.some((column, i) => showsTime(column) && series[0].position !== i + 1);
-  return reading.layout === 'log' || columns.length === 1 || hasClock ? 'time' : 'unknown';
-}
-
-/** Where a sample was kept and the model wants exact order statistics, a second pass tallies the values near them. */
-async function reduce(
-  reader: Reader,
-  model: Model,
-  table: Table,
-  plan: Plan,
-  options: Options,
-  { format = {} }: Request,
-  control: Control,
-): Promise<Reduced | Refusal> {
-  const reduced = await reader.reduce(table, plan, format, control);
-  if (isRefusal(reduced) || !model.windows || !reduced.groups.some((group) => isSampled(group) && !group.tally))
-    return reduced;
-  return reduced;
+  return reading.layout === 'log' || columns.filter(({ name }) => name !== FILE_COLUMN).length === 1 || hasClock
+    ? 'time'
+    : 'unknown';
 }

@@ -1,8 +1,10 @@
 import { safeParse } from 'valibot';
+import { readCell } from '../data/cells/cell';
+import { checkCorrelations } from '../inference/inputs';
 import { MODELS } from '../models';
 import type { Model, Options } from '../models/model';
 import { LEVEL, type Declaration, type Option } from '../protocol/declaration';
-import type { Request } from '../protocol/request';
+import type { Measurement, Request } from '../protocol/request';
 import { refuse, type Refusal } from '../protocol/result';
 import { check, optionSchema, REQUEST } from '../protocol/schema';
 import { listed } from '../protocol/words';
@@ -44,13 +46,37 @@ export function checkOptions(model: Declaration, given: Record<string, unknown> 
       faults.push(
         `The ${label} must be ${issue.message}, not ${shown()}${label === option.name ? '' : ` (option ${option.name})`}.`,
       );
-    else if (value !== undefined) options[option.name] = withInfiniteEnds(option, value);
+    else if (value !== undefined && option.kind === 'measurements') {
+      const entries = Object.entries(value as Record<string, string | number>).map(
+        ([name, text]) => [name, text, measurementOf(text)] as const,
+      );
+      const [name, text] = entries.find(([, , measurement]) => !measurement) ?? [];
+      if (name === undefined)
+        options[option.name] = Object.fromEntries(entries.map(([each, , measurement]) => [each, measurement]));
+      else
+        faults.push(
+          `The ${label} ${name} must be a number, with an error above zero as in 1.00 ± 0.01 or without, not "${text}".`,
+        );
+    } else if (value !== undefined) options[option.name] = withInfiniteEnds(option, value);
   }
 
   let refusal: Refusal | undefined;
   if (faults.length > 0) refusal = refuse('bad-option', faults[0]);
   else if (missing.length > 0) refusal = refuse('missing-option', `Give ${listed(missing)}.`);
-  return { options: options as unknown as Options, refusal };
+  return { options: options as unknown as Options, refusal: refusal ?? checkCorrelations(options) };
+}
+
+/** As a cell would be read. A comma that could be either mark is not guessed at. */
+function measurementOf(text: string | number): Measurement | undefined {
+  const cell = typeof text === 'number' ? undefined : readCell(text.trim());
+  if (!cell) return { value: text as number, error: 0 };
+  if (cell.kind !== 'number' || cell.censored) return undefined;
+  const mark = Number.isNaN(cell['.']) ? ',' : '.';
+  const isAmbiguous = mark === '.' && String(text).includes(',') && !Number.isNaN(cell[',']);
+  const error = cell.error?.[mark] ?? 0;
+  return Number.isFinite(cell[mark]) && !isAmbiguous && (!cell.error || error > 0)
+    ? { value: cell[mark], error }
+    : undefined;
 }
 
 /** A request gives the open end of a range as null, which JSON can carry. */

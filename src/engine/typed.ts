@@ -1,3 +1,4 @@
+import type { Dependence } from '../numeric/dependence';
 import type { Summary } from '../numeric/summary';
 import type { Declaration } from '../protocol/declaration';
 import type { TypedSummary } from '../protocol/request';
@@ -19,11 +20,24 @@ export function reduceTyped(model: Declaration, typed: TypedSummary): Reduced | 
   }
   if (model.roles[0].accepts === 'count' && mean < 0)
     return refuse('bad-summary', 'The mean of counts cannot be negative.');
-  const reading = { layout: 'given' as const, used: [], skipped: 0, passedOver: [], preview: [] };
-  return { groups: [summaryOfTyped(typed)], reading, notes: [] };
+  return { ...reduceNothing(), groups: [summaryOfTyped(typed)] };
 }
 
-export function summaryOfTyped({ n, mean, sd = 0 }: TypedSummary): Summary {
+/** For a model that takes no data. */
+export function reduceNothing(): Reduced {
+  return {
+    groups: [summaryOfTyped({ n: 1, mean: 0 })],
+    reading: { layout: 'given', used: [], skipped: 0, passedOver: [], preview: [] },
+    notes: [],
+  };
+}
+
+export function summaryOfTyped({ n, mean, sd = 0 }: TypedSummary, dependence?: Dependence): Summary {
   const moments = { n, mean, squares: (n - 1) * sd ** 2, sum: n * mean, min: mean, max: mean };
-  return { n, series: [{ role: 'x', name: 'x', values: new Float64Array(), ...moments }], lines: new Uint32Array() };
+  return {
+    n,
+    series: [{ role: 'x', name: 'x', values: new Float64Array(), ...moments }],
+    lines: new Uint32Array(),
+    dependence,
+  };
 }

@@ -1,9 +1,11 @@
-import { pairs, range } from 'd3-array';
+import { pairs, range, sum } from 'd3-array';
 import { clamp } from '../numeric/bounded-step';
 import { roundingOf } from '../numeric/least-squares';
 import type { Range } from '../protocol/declaration';
 import type { Estimate, Interval } from '../protocol/result';
-import { boundsOf, componentsOf, dot, quantileFor, type Estimation } from './estimation';
+import { dot } from '../numeric/dependence';
+import { sharesOf } from './inputs';
+import { boundsOf, componentsOf, quantileFor, type Estimation } from './estimation';
 import { parameterEnds, profileEnds, quantityEnds, roughError } from './profile';
 import { IDENTITY, LOG, type Quantity, type Transform } from './quantity';
 
@@ -55,7 +57,22 @@ export class Estimator {
       !(inherited ? isOpen(only) : found && !found.ends.every(Number.isFinite) && !quantity.transform);
     const se = Math.hypot(...components);
     if (!isSymmetric || !Number.isFinite(se) || covariance.length === 0) return { value, interval };
-    return { value, se, interval, components, ...(degrees < Infinity && { degreesOfFreedom: degrees }) };
+    const shares = quantity.isParameter && estimation.parameters[only].isInput ? [] : sharesOf(estimation, components);
+    return {
+      value,
+      se,
+      interval,
+      components,
+      ...(degrees < Infinity && { degreesOfFreedom: degrees }),
+      ...(shares.length > 0 && { shares: Object.fromEntries(shares) }),
+    };
+  }
+
+  /** The value with its propagated error alone, where that holds. */
+  propagate(quantity: Quantity): Estimate {
+    const { optimum, hasErrors, unidentifiable, atBound } = this.estimation;
+    const holds = hasErrors && !quantity.uses.some((j) => unidentifiable.includes(j) || atBound.includes(j));
+    return { value: quantity.value(optimum.theta), se: holds ? Math.hypot(...this.componentsOf(quantity)) : undefined };
   }
 
   /** Of a coordinate. For a paraboloid it is the usual t or normal interval. */
@@ -181,9 +198,8 @@ export class Estimator {
 
   /** Welch and Satterthwaite's, where measured inputs add to an error that is estimated from the scatter. */
   private degreesOf(components: number[]): number {
-    const { parameters, covariance, degrees } = this.estimation;
-    const shares = parameters.map(({ isInput }, j) => (isInput ? shareOf(components, covariance[j]) : 0));
-    return degrees / Math.max(1 - shares.reduce((sum, share) => sum + share, 0), 0) ** 2;
+    const fromInputs = sum(sharesOf(this.estimation, components), ([, share]) => share);
+    return fromInputs > 1 - 1e-6 ? Infinity : this.estimation.degrees / (1 - fromInputs) ** 2;
   }
 
   /** How many standard errors an interval reaches. */
@@ -197,11 +213,6 @@ const DIFFERENCE = 1e-4;
 const SOFTNESS = 10;
 /** An end beyond e¹² times that is open. */
 const OPEN = 12;
-
-/** The share of a variance that another quantity explains: the square of their correlation. */
-export function shareOf(components: number[], other: number[]): number {
-  return (dot(components, other) / Math.hypot(...components) / Math.hypot(...other)) ** 2 || 0;
-}
 
 function signed({ toCoordinate, toValue, slope }: Transform, sign: number): Transform {
   return {

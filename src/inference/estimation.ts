@@ -1,6 +1,6 @@
 import { range } from 'd3-array';
 import { EigenvalueDecomposition, Matrix, SingularValueDecomposition } from 'ml-matrix';
-import { dispersed, dividedBy, type Term } from '../likelihood/term';
+import type { Term } from '../likelihood/term';
 import { DEPENDENT, type Bounds } from '../numeric/bounded-step';
 import { columnLengths, errorAxes, withColumns } from '../numeric/qr';
 import { normalQuantile, studentQuantile } from '../numeric/special';
@@ -53,6 +53,17 @@ export interface Estimation {
   bartlett?: number;
   /** Points from which a descent may lead to another minimum. */
   otherStarts?: number[][];
+
+  /** For a posterior. The scatter that the term was divided by, and how many independent rows it rests on. */
+  dispersion?: { scatter: number; count: number };
+  /** The part of the term's value that measured inputs add. */
+  measured?: (theta: number[]) => number;
+  /** Other minima that are nearly as low. */
+  otherModes?: number[][];
+  /** Picks one of the labellings that give the same likelihood. */
+  admits?: (theta: number[]) => boolean;
+  /** The likelihood has a finite integral, so flat priors need no limits. */
+  isProper?: boolean;
 }
 
 export function plainParameter(name: string, bounds: Range = [-Infinity, Infinity]): Parameter {
@@ -87,19 +98,6 @@ export function estimationOf(
   };
 }
 
-/** The same where the scatter is estimated from the data, with so many degrees of freedom. */
-export function withDispersion(estimation: Estimation, dispersion: number, degrees: number): Estimation {
-  if (!(dispersion > 0 && degrees > 0)) return { ...estimation, degrees: 0, hasErrors: false };
-  const { term, optimum, covariance } = estimation;
-  return {
-    ...estimation,
-    term: dispersed(term, dispersion),
-    optimum: dividedBy(optimum, dispersion),
-    covariance: covariance.map((row) => row.map((entry) => entry * Math.sqrt(dispersion))),
-    degrees,
-  };
-}
-
 /** How many independent directions the data determines. */
 export function rankOf({ covariance }: Pick<Estimation, 'covariance'>): number {
   return covariance[0]?.length ?? 0;
@@ -123,10 +121,6 @@ export function componentsOf(covariance: CovarianceFactor, gradient: number[]): 
   return (covariance[0] ?? []).map((_, k) =>
     gradient.reduce((sum, slope, j) => sum + (covariance[j][k] && slope * covariance[j][k]), 0),
   );
-}
-
-export function dot(a: number[], b: number[]): number {
-  return a.reduce((sum, entry, k) => sum + entry * b[k], 0);
 }
 
 /**

@@ -1,65 +1,34 @@
-import type { Expression } from '../formula/expression';
-import type { Declaration, Option, Range } from '../protocol/declaration';
-import { isRefusal, refuse, type Fit, type Note, type Refusal } from '../protocol/result';
-import { listed } from '../protocol/words';
+import { mean } from 'd3-array';
+import { randomLcg, randomNormal } from 'd3-random';
+import { namesIn, type Expression } from '../formula/expression';
+import { parseFormula } from '../formula/parse';
+import { dot } from '../numeric/dependence';
+import type { Declaration } from '../protocol/declaration';
+import { isRefusal, refuse, type Estimate, type Fit, type Note, type Refusal } from '../protocol/result';
 import { brief } from '../report/round';
 import { Estimator, type Propagated } from './estimate';
-import { approximated, dot, type Estimation } from './estimation';
-import { addDerived, constantQuantity, parameterQuantities, type Quantities } from './quantity';
+import { approximated, type Estimation } from './estimation';
+import { inputsOf, withInputs } from './inputs';
+import { isInConflict, posteriorOf, SCATTER, summarise, valuesOver, type Posterior } from './posterior';
+import {
+  addDerived,
+  constantQuantity,
+  formulaQuantity,
+  parameterQuantities,
+  parseQuantity,
+  type Quantities,
+  type Quantity,
+} from './quantity';
+import { byName, wantsPosterior, type Settings } from './settings';
 import { doubtsAbout } from './verdict';
 
-/** What a user can say about the parameters of any likelihood. */
-export interface Settings {
-  level: number;
-  start?: Record<string, number>;
-  fixed?: Record<string, number>;
-  bounds?: Record<string, Range>;
-  derived?: Record<string, string>;
-}
-
-const advanced = { advanced: true } as const;
-
-export const PARAMETER_OPTIONS: Option[] = [
-  {
-    name: 'start',
-    label: 'Starting values',
-    help: 'Where to begin looking. Parameters without one are searched for.',
-    kind: 'numbers',
-    example: 'tau = 50',
-    ...advanced,
-  },
-  {
-    name: 'fixed',
-    label: 'Fixed values',
-    help: 'Parameters that are known, and are not fitted.',
-    kind: 'numbers',
-    example: 'B = 0',
-    ...advanced,
-  },
-  {
-    name: 'bounds',
-    label: 'Bounds',
-    help: 'The range that a parameter must stay in. Either end may be left open.',
-    kind: 'ranges',
-    example: 'B = 0..10',
-    ...advanced,
-  },
-];
-
-export const RESULT_OPTIONS: Option[] = [
-  {
-    name: 'derived',
-    label: 'Derived quantities',
-    help: 'Formulas of the estimates, reported with their errors. Each may use those before it.',
-    kind: 'formulas',
-    example: 'halfLife = ln(2)*tau',
-    ...advanced,
-  },
-];
-
-export const MATRIX_QUANTITIES: Declaration['quantities'] = {
+/** Labels for what `infer` adds to a fit. */
+export const INFERRED: Declaration['quantities'] = {
   covariance: { label: 'Covariance' },
   correlation: { label: 'Correlation', format: { places: 3 } },
+  probability: { label: 'Probability that {probability}', format: 'probability', headline: true },
+  effectiveDraws: { label: 'Effective draws', format: { places: 0 } },
+  rHat: { label: 'Split R̂', format: { places: 3 } },
 };
 
 /** What a model wants to be told. */
@@ -74,78 +43,160 @@ export interface Questions {
 }
 
 /** The answers, with what plots and working need to go on from them. */
-export interface Inference extends Pick<Fit, 'matrices' | 'matrixNames' | 'notes'> {
-  estimator: Estimator;
-  quantities: Quantities;
-  estimates: Record<string, Propagated>;
-  formulas: Map<string, Expression>;
+export interface Inference {
+  /** The parts of the fit that follow from the likelihood alone. */
+  fit: Pick<Fit, 'statistics' | 'matrices' | 'matrixNames' | 'parameters' | 'intervals' | 'draws'> & {
+    estimates: Record<string, Propagated>;
+  };
+  notes: Note[];
   /** Why the fit may not be trusted, one sentence or two for each reason. */
   doubts: string[];
+  estimator: Estimator;
+  posterior?: Posterior;
+  quantities: Quantities;
+  formulas: Map<string, Expression>;
+  /** Of any further quantity. One that is `noisy` sees a standard normal error as one more coordinate at the end. */
+  estimate: (quantity: Quantity, isNoisy?: boolean) => Estimate;
 }
 
 /** How many rows stand in for many while a profile is traced. */
 export const FEW_ROWS = 2000;
+/** The same where derivatives come from differences, which take many more passes. */
+const FEW_NODES = 400;
 
-/** Estimates a likelihood's parameters and all that is derived from them. */
-export function infer(estimation: Estimation, questions: Questions, settings: Settings): Inference | Refusal {
+/** Estimates a likelihood's parameters and all that is derived from them: at its maximum, or from its posterior. */
+export function infer(maximum: Estimation, questions: Questions, settings: Settings): Inference | Refusal {
   const { names, onProgress } = questions;
+  const derived = { ...questions.derived, ...settings.derived };
+  const hasInputs = maximum.parameters.some(({ isInput }) => isInput);
+  const estimation = !hasInputs && namesAnInput(derived, settings) ? withInputs(maximum, inputsOf(settings)) : maximum;
   const quantities = parameterQuantities(estimation.parameters);
   for (const [name, value] of byName(settings.fixed)) quantities.set(name, constantQuantity(value));
   const own = questions.quantities?.(quantities) ?? new Map<string, never>();
+  for (const [name, { value, error }] of byName(settings.given)) {
+    const isMeasured = maximum.parameters.some((each) => each.name === name && each.isInput);
+    if (!isMeasured && (own.has(name) || maximum.parameters.some((each) => each.name === name)))
+      return refuse('option', `The input “${name}” needs a name that no estimate has.`);
+    if (error === 0 || !quantities.has(name)) quantities.set(name, constantQuantity(value));
+  }
   for (const [name, quantity] of own) quantities.set(name, quantity);
-  const formulas = addDerived(quantities, { ...questions.derived, ...settings.derived });
-  if (isRefusal(formulas)) return formulas;
 
-  const estimator = new Estimator(approximated(estimation, FEW_ROWS, 0.01), settings.level);
-  const reported = [...new Set([...names, ...own.keys(), ...formulas.keys()])];
+  const posterior = wantsPosterior(settings)
+    ? posteriorOf(estimation, quantities, names, settings, onProgress)
+    : undefined;
+  if (isRefusal(posterior)) return posterior;
+  if (posterior?.scatter) quantities.set(SCATTER, posterior.scatter);
+  const formulas = addDerived(quantities, derived);
+  if (isRefusal(formulas)) return formulas;
+  const condition = settings.probability?.trim() ? parseCondition(settings.probability, quantities) : undefined;
+  if (isRefusal(condition)) return condition;
+
+  const estimator = new Estimator(
+    approximated(estimation, estimation.term.linearise ? FEW_ROWS : FEW_NODES, 0.01),
+    settings.level,
+  );
+  const estimate = posterior ? fromDraws(posterior, estimator) : atMaximum(estimator);
+  const parameters = posterior?.scatter ? [...names, SCATTER] : names;
+  const quantityOf = (name: string): Quantity => quantities.get(name) ?? constantQuantity(NaN);
+  const reported = [...new Set([...parameters, ...own.keys(), ...formulas.keys()])];
   const entries = reported.map((name, i): [string, Propagated] => {
-    onProgress?.((i + 1) / (reported.length + 1));
-    return [name, estimator.estimate(quantities.get(name) ?? constantQuantity(NaN))];
+    if (!posterior) onProgress?.((i + 1) / (reported.length + 1));
+    return [name, estimate(quantityOf(name))];
   });
   const isUndefined = ([name, { value }]: (typeof entries)[number]): boolean =>
     formulas.has(name) && !Number.isFinite(value);
+  const where = posterior?.converged ? 'on all of the posterior' : 'at the fitted values';
   const notes = entries.filter(isUndefined).map(([name]): Note => ({
     code: 'derived',
-    message: `${name} is left out: its formula is not defined at the fitted values.`,
+    message: `${name} is left out: its formula has no value ${where}.`,
+    warning: Object.hasOwn(settings.derived ?? {}, name) || undefined,
   }));
   const estimates = Object.fromEntries(entries.filter((entry) => !isUndefined(entry)));
-  const parameters = entries.filter(([name]) => names.includes(name));
-  return {
-    estimator,
-    quantities,
+  const fit = {
     estimates,
-    formulas,
-    ...matricesOf(parameters),
-    doubts: doubtsAbout(estimator),
-    notes,
+    statistics: {},
+    parameters,
+    ...matricesOf(entries.filter(([name]) => parameters.includes(name))),
+  };
+  const inference = { fit, notes, estimator, quantities, formulas, estimate };
+  if (!posterior) return { ...inference, doubts: doubtsAbout(estimator) };
+
+  const { draws, effectiveDraws, rHat, fault } = posterior;
+  const statistics = {
+    ...(condition && !fault && { probability: mean(valuesOver(formulaQuantity(condition, quantities), draws)) }),
+    effectiveDraws,
+    rHat,
+  };
+  const table =
+    settings.draws && !fault
+      ? Object.fromEntries(Object.keys(estimates).map((name) => [name, valuesOver(quantityOf(name), draws)]))
+      : undefined;
+  const doubts = fault
+    ? [`${fault} These values maximise the likelihood, and have no intervals.`]
+    : conflictsOf(posterior, estimator, quantities);
+  return { ...inference, fit: { ...fit, statistics, intervals: 'credible', draws: table }, posterior, doubts };
+}
+
+export function parseCondition(text: string, known: Quantities): Expression | Refusal {
+  const condition = parseQuantity(text, 'The condition', known, [], true);
+  if (
+    isRefusal(condition) ||
+    /^[<>]|and|or/.test(condition.kind) ||
+    (condition.kind === 'call' && condition.name === 'not')
+  )
+    return condition;
+  return refuse(
+    'option',
+    `A probability needs a condition with < or >, such as “${[...known.keys()][0]} > 1”, and “${text}” is none.`,
+  );
+}
+
+function namesAnInput(derived: Record<string, string>, { given, probability = '' }: Settings): boolean {
+  const formulas = given ? [...Object.values(derived), probability].map((text) => parseFormula(text)) : [];
+  return formulas.some(
+    (formula) =>
+      !isRefusal(formula) && [...namesIn(formula.expression)].some((name) => Object.hasOwn(given ?? {}, name)),
+  );
+}
+
+function atMaximum(estimator: Estimator): Inference['estimate'] {
+  const { estimation, level } = estimator;
+  let noisy: Estimator | undefined;
+  const noise = { names: [' noise'], values: [0], factor: [[1]] };
+  return (quantity, isNoisy) =>
+    (isNoisy ? (noisy ??= new Estimator(withInputs(estimation, noise, false), level)) : estimator).estimate(quantity);
+}
+
+/** An estimate's components are then its deviations in each draw, from which covariances follow in the same way. */
+function fromDraws({ draws, fault, scatter }: Posterior, { estimation, level }: Estimator): Inference['estimate'] {
+  const { optimum, dispersion } = estimation;
+  const size = optimum.theta.length;
+  return (quantity, isNoisy): Propagated => {
+    if (fault) return { value: quantity.value(isNoisy ? [...optimum.theta, 0] : optimum.theta) };
+    const normal = randomNormal.source(randomLcg(0.5))();
+    const withNoise = (point: number[]): number[] => [
+      ...point.slice(0, size),
+      normal() * (scatter && dispersion ? scatter.value(point) / dispersion.scatter : 1),
+    ];
+    const values = valuesOver(quantity, isNoisy ? draws.map(withNoise) : draws);
+    const summary = summarise(values, level);
+    const root = Math.sqrt(values.length - 1);
+    return { ...summary, components: values.map((value) => (value - summary.value) / root) };
   };
 }
 
-/** Refuses a setting for a name that is no parameter, which would otherwise be ignored without a word. */
-export function checkSettings(settings: Settings, names: string[], subject: string): Refusal | undefined {
-  const labels = { start: 'starting value', fixed: 'fixed value', bounds: 'bound' };
-  for (const option of ['start', 'fixed', 'bounds'] as const) {
-    const entries = Object.entries<unknown>(settings[option] ?? {});
-    const stray = entries.map(([name]) => name).filter((name) => !names.includes(name));
-    if (stray.length === 0) continue;
-    const kept = Object.fromEntries(entries.filter(([name]) => names.includes(name)));
-    const known = names.length > 0 ? `Its parameters are ${listed(names)}.` : 'It has no parameters.';
-    const fixes = [{ label: `Leave out ${listed(stray)}`, options: { [option]: kept } }];
-    return refuse('option', `“${stray[0]}” has a ${labels[option]}, but is not a parameter of ${subject}. ${known}`, {
-      fixes,
-    });
-  }
-  for (const [name, value] of byName(settings.fixed)) {
-    const [low, high] = byName(settings.bounds).get(name) ?? [value, value];
-    if (value < low || value > high)
-      return refuse('option', `${name} is fixed at ${brief(value)}, outside its bounds.`);
-  }
-  return undefined;
-}
-
-/** As a map, in which a user's `constructor` is a name like any other. */
-export function byName<T>(record: Record<string, T> | undefined): Map<string, T> {
-  return new Map(Object.entries(record ?? {}));
+function conflictsOf({ priors }: Posterior, estimator: Estimator, quantities: Quantities): string[] {
+  const { dispersion } = estimator.estimation;
+  return [...priors].flatMap(([name, prior]) => {
+    const isScatter = dispersion && quantities.get(name)?.uses[0] === estimator.estimation.parameters.length;
+    const alone = isScatter
+      ? { value: dispersion.scatter, se: dispersion.scatter / Math.sqrt(2 * dispersion.count) }
+      : estimator.propagate(quantities.get(name) as Quantity);
+    if (!prior || !isInConflict(prior, alone)) return [];
+    return [
+      `The prior and the data conflict: alone, the data puts ${name} at ${brief(alone.value, 3)} ± ${brief(alone.se ?? NaN, 2)}, far out in ${prior.text}.`,
+    ];
+  });
 }
 
 /** Among the parameters that have errors. */

@@ -3,7 +3,8 @@ import { residualTerm, sumOf, type Term } from '../likelihood/term';
 import { columnLengths } from '../numeric/qr';
 import { crossing, findRoot, type Probe } from '../numeric/root';
 import type { Range } from '../protocol/declaration';
-import { boundsOf, dot, type Estimation } from './estimation';
+import { dot } from '../numeric/dependence';
+import { boundsOf, type Estimation } from './estimation';
 import { minimise, type Effort, type Optimum } from './optimum';
 import type { Quantity } from './quantity';
 

@@ -1,7 +1,11 @@
 import { bisectRight, range } from 'd3-array';
+import { dot } from '../numeric/dependence';
 import type { Range } from '../protocol/declaration';
 import { Estimator } from './estimate';
-import { approximated, boundsOf, componentsOf, dot, quantileFor, type Estimation } from './estimation';
+import { approximated, boundsOf, componentsOf, quantileFor, type Estimation } from './estimation';
+import { quantileOfSorted, ranksAround, sortedAt } from '../numeric/quantile';
+import type { Inference } from './infer';
+import type { Posterior } from './posterior';
 import { minimise } from './optimum';
 import { MANY_ROWS, roughError } from './profile';
 import type { Quantity } from './quantity';
@@ -74,6 +78,29 @@ export interface Graph {
   at: (position: number) => Quantity;
 }
 
+interface Edges {
+  low: number[];
+  high: number[];
+}
+
+const DRAWS_FOR_A_BAND = 400;
+
+/** The equal-tailed band of a graph over evenly spaced draws. */
+export function credibleBand({ draws }: Posterior, heights: Graph['heights'], level: number): Edges | undefined {
+  const stride = Math.ceil(draws.length / DRAWS_FOR_A_BAND);
+  const graphs = draws.filter((_, i) => i % stride === 0).map(heights);
+  const tails = [(1 - level) / 2, (1 + level) / 2];
+  const ranks = tails.flatMap((p) => ranksAround(graphs.length, p));
+  const columns = graphs.at(0)?.map((_, i) =>
+    sortedAt(
+      Float64Array.from(graphs, (graph) => graph[i]),
+      ranks,
+    ),
+  );
+  const [low, high] = tails.map((p) => columns?.map((column) => quantileOfSorted(column, p)) ?? [NaN]);
+  return [...low, ...high].every(Number.isFinite) ? { low, high } : undefined;
+}
+
 const KNOTS = 25;
 /** A band that is off by less than this share of its width looks the same. */
 const BAND_TOLERANCE = 0.04;
@@ -83,9 +110,10 @@ const BAND_TOLERANCE = 0.04;
  * error, it is found at a few positions, and its ratio to that error is interpolated between them.
  */
 export function bandOf(
-  { estimation: whole, level }: Estimator,
+  { estimator: { estimation: whole, level }, posterior }: Inference,
   graph: Graph,
-): { low: number[]; high: number[] } | undefined {
+): Edges | undefined {
+  if (posterior) return credibleBand(posterior, graph.heights, level);
   const estimation = forDrawing(whole);
   const { optimum, covariance, hasErrors, degrees, term, withheld = [] } = estimation;
   if (!optimum.converged || degrees === 0 || withheld.length > 0 || covariance.length === 0) return undefined;

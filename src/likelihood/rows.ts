@@ -7,6 +7,7 @@ export interface Rows {
   /** The columns that the formula reads. */
   frame: Frame;
   y: Float64Array;
+  /** Or the number of trials. */
   exposure?: Float64Array;
   sigma?: Float64Array;
   /** The one column that the formula is a function of, unless there are several. Fewer rows keep that of the whole. */

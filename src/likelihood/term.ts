@@ -79,17 +79,18 @@ export function sumOf(terms: Term[]): Term {
     const parts = terms.map((term) => term.coarse?.(rows) ?? term);
     return parts.some((part, i) => part !== terms[i]) ? sumOf(parts) : undefined;
   };
+  const hasRows = terms.every((term) => term.linearise);
   return {
     parameters,
     count: total((term) => term.count),
     cost: total((term) => term.cost),
     value: (theta) => total((term, i) => term.value(own(theta, i))),
-    linearise: terms.every((term) => term.linearise) ? linearise : undefined,
+    linearise: hasRows ? linearise : undefined,
     curvature: terms.some((term) => term.curvature) ? curvature : undefined,
     isQuadratic: terms.every((term) => term.isQuadratic),
     barriers: terms.flatMap((term) => term.barriers ?? []),
     coarse,
-    roughErrors: (theta) => gathered((term, i) => term.roughErrors?.(own(theta, i)), 1),
+    roughErrors: hasRows ? undefined : (theta) => gathered((term, i) => term.roughErrors?.(own(theta, i)), 1),
     domain: gathered((term) => term.domain, [-Infinity, Infinity]),
     corner: terms.find((term) => term.corner)?.corner,
   };
@@ -131,6 +132,22 @@ export function residualTerm(
     return { theta, value: block.every(Number.isFinite) ? value(theta) : Infinity, factor };
   };
   return { parameters, count: 0, cost: 1, value, linearise: gradients && linearise };
+}
+
+/** The paraboloid that Gauss–Newton rows describe. */
+export function quadraticTerm(parameters: string[], { theta: centre, value: height, factor }: Linearised): Term {
+  const size = centre.length;
+  const residualsAt = (theta: number[]): number[] =>
+    factor.map((row) => theta.reduce((rest, at, j) => rest - row[j] * (at - centre[j]), row[size]));
+  const floor = factor.reduce((rest, row) => rest - row[size] ** 2, height);
+  const value = (theta: number[]): number =>
+    residualsAt(theta).reduce((sum, residual) => sum + residual * residual, floor);
+  const linearise = (theta: number[]): Linearised => ({
+    theta,
+    value: value(theta),
+    factor: residualsAt(theta).map((residual, i) => factor[i].with(size, residual)),
+  });
+  return { parameters, count: 0, cost: 1, value, linearise, isQuadratic: true };
 }
 
 export function finiteOrInfinity(value: number): number {

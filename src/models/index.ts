@@ -3,6 +3,9 @@ import { bayesMean } from './bayes/mean';
 import { bayesProportion } from './bayes/proportion';
 import { bayesRate } from './bayes/rate';
 import { bayesVariance } from './bayes/variance';
+import { compare } from './compare';
+import { propagate } from './propagate';
+import { weightedMean } from './weighted-mean';
 import { curve } from './curve';
 import { distribution } from './distribution';
 import { gaussian } from './gaussian';
@@ -17,6 +20,9 @@ export const MODELS: Model[] = [
   robust,
   distribution,
   curve,
+  weightedMean,
+  propagate,
+  compare,
   poissonLine,
   multivariate,
   bayesMean,

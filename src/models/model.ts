@@ -1,7 +1,7 @@
 import type { Choice, Offer } from '../data/columns/choose';
 import type { Keep, Summary } from '../numeric/summary';
-import type { Declaration, Hint } from '../protocol/declaration';
-import type { Parameter, Plot, Step, View } from '../protocol/plot';
+import type { Declaration, Hint, Range } from '../protocol/declaration';
+import type { NetworkNode, Plot, Step, View } from '../protocol/plot';
 import type { ColumnInfo } from '../protocol/reading';
 import type { Columns, TypedSummary } from '../protocol/request';
 import type { Comparison, Fit, Fitted, Note, Refusal } from '../protocol/result';
@@ -23,13 +23,13 @@ export interface Model<O extends Options = Options, S = unknown> extends Declara
   suits(columns: ColumnInfo[]): boolean;
   /** Has a say in the choice of columns, where options bear on it. A key that is not a declared role is read as one. */
   choose?(usual: Chooser, given: Columns, options: O, columns: ColumnInfo[]): Choice | Refusal;
-  /** From a sample of a group: the stretches in which it needs every value. */
-  windows?(summary: Summary, options: O): number[];
+  /** From a sample of a group: the stretches in which it needs every value, and the ranks that must fall in them. */
+  windows?(summary: Summary, options: O, margin: number): { stretches: Range[]; ranks: number[] };
   /** The summary that options give in place of data, if they do. */
   typed?(options: O): TypedSummary | Refusal | undefined;
 
   /** Fits one group. A value that is not finite is left out of the result, so say why in a note. */
-  fit(summary: Summary, options: O, onProgress?: (done: number) => void): Solved<S> | Ranking<S> | Refusal;
+  fit(summary: Summary, options: O, onProgress?: (done: number) => void): StatefulFit<S> | Ranking<S> | Refusal;
   /** Fits all groups at once, where the options tie them together. */
   fitTogether?(groups: Summary[], options: O, onProgress?: (done: number) => void): JointFit<S> | Refusal;
   tiesGroups?(options: O): boolean;
@@ -37,11 +37,11 @@ export interface Model<O extends Options = Options, S = unknown> extends Declara
 
   plots(fitted: FittedGroup<O, S>, view: View): Plot[];
   /** Plots of all groups together, when there are several. */
-  groupPlots?(groups: FittedGroup<O, S>[], view: View): Plot[];
+  groupPlots?(groups: FittedGroup<O, S>[], view: View, joint: Pick<Fitted, 'comparisons' | 'overall'>): Plot[];
   /** The model's formulas with the user's numbers in them. */
   working(fitted: FittedGroup<O, S>): Step[];
   /** The parameters that the observations depend on, for the drawing of the model's network. */
-  network?(fitted: FittedGroup<O, S>): Parameter[];
+  network?(fitted: FittedGroup<O, S>): NetworkNode[] | undefined;
   /** Suggestions for options, by name. It is also asked while required ones are missing. */
   hints?(summary: Summary, options: Partial<O>): Record<string, Hint>;
   /** The options that make this posterior the next prior. Null clears one. */
@@ -54,6 +54,7 @@ export interface Options {
   first?: number;
   /** Declared by them too: options that differ by group, under keys such as `setosa.priorMean`. */
   groupPriors?: Record<string, number>;
+  probability?: string;
   /** Declared by models of one column: whether the rows are independent. Absent leaves it to the data. */
   independent?: boolean;
 }
@@ -61,19 +62,19 @@ export interface Options {
 export type Chooser = (hints?: Pick<Offer, 'named' | 'needsX'>, given?: Columns) => Choice | Refusal;
 
 /** A fit with what the model made on the way. The state stays in its thread, for plots and working to go on from. */
-export interface Solved<S = unknown> extends Fit {
+export interface StatefulFit<S = unknown> extends Fit {
   state?: S;
 }
 
 /** Several fits of one group, best first. */
 export interface Ranking<S = unknown> {
-  fits: Solved<S>[];
+  fits: StatefulFit<S>[];
   notes: Note[];
 }
 
 /** A fit for each group, and what is said of them together. */
 export interface JointFit<S = unknown> extends Omit<Fitted, 'status' | 'model' | 'data' | 'fits'> {
-  fits: (Solved<S> | Refusal)[];
+  fits: (StatefulFit<S> | Refusal)[];
 }
 
 export interface FittedGroup<O extends Options = Options, S = unknown> {
@@ -82,6 +83,8 @@ export interface FittedGroup<O extends Options = Options, S = unknown> {
   /** The fit to show. It has estimates, and has lost its values that were not finite. */
   fit: Fit;
   /** All fits of this group: more than one in a ranking. */
-  ranking: Solved<S>[];
+  ranking: StatefulFit<S>[];
   state: S;
+  /** Among several groups, it is the one that the view chose. */
+  isShown?: boolean;
 }

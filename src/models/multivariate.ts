@@ -1,4 +1,4 @@
-import { MATRIX_QUANTITIES } from '../inference/infer';
+import { INFERRED } from '../inference/infer';
 import { chiSquareQuantile } from '../numeric/special';
 import type { Summary } from '../numeric/summary';
 import type { Plot, Step, View } from '../protocol/plot';
@@ -22,7 +22,7 @@ export const multivariate: Model = {
   intervals: 'confidence',
   roles: [{ name: 'x', label: 'Columns', many: true }],
   options: [],
-  quantities: { ...MATRIX_QUANTITIES, covariance: { label: 'Covariance (divided by n)' } },
+  quantities: { correlation: INFERRED.correlation, covariance: { label: 'Covariance (divided by n)' } },
   ownNames: true,
   needs: 'moments',
   comoments: true,

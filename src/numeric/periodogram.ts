@@ -1,10 +1,14 @@
 import { momentsOf } from './moments';
 
 /**
- * The frequencies at the highest peaks of the periodogram, highest first, as cycles over the span of x. They go up
+ * The frequencies at the highest peaks of the periodogram, highest first, as cycles over the span of x, with the sum of squares that each explains. They go up
  * to one cycle for every two points. The points may be unevenly spaced: each goes to the nearest node of a fine grid.
  */
-export function strongestCycles(x: Float64Array, y: Float64Array, count: number): number[] {
+export function strongestCycles(
+  x: Float64Array,
+  y: Float64Array,
+  count: number,
+): { cycles: number; squares: number }[] {
   const { min, max, n } = momentsOf(x);
   if (min === max) return [];
   const { mean } = momentsOf(y);
@@ -19,7 +23,7 @@ export function strongestCycles(x: Float64Array, y: Float64Array, count: number)
     if (power(k) > power(k - 1) && power(k) >= power(k + 1)) peaks.push(k);
   }
   peaks.sort((a, b) => power(b) - power(a));
-  return peaks.slice(0, count).map((k) => k / PADDING);
+  return peaks.slice(0, count).map((k) => ({ cycles: k / PADDING, squares: (2 * power(k)) / n }));
 }
 
 /** The grid is this many times as long as the data, which samples each peak at as many frequencies. */

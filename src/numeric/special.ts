@@ -6,6 +6,7 @@ import gammainc from '@stdlib/math-base-special-gammainc';
 import gammaincinv from '@stdlib/math-base-special-gammaincinv';
 
 export { default as lnBeta } from '@stdlib/math-base-special-betaln';
+export { default as digamma } from '@stdlib/math-base-special-digamma';
 export { default as lnGamma } from '@stdlib/math-base-special-gammaln';
 export { default as trigamma } from '@stdlib/math-base-special-trigamma';
 
@@ -69,4 +70,14 @@ export function studentQuantile(p: number, degrees: number): number {
 /** a·ln x, which is 0 when a is, even at x = 0. */
 export function timesLog(a: number, x: number): number {
   return a === 0 ? 0 : a * Math.log(x);
+}
+
+/** P(F > f) for the ratio of two variances. */
+export function fisherTail(f: number, numerator: number, denominator: number): number {
+  return betaCdf(denominator / (denominator + numerator * f), denominator / 2, numerator / 2);
+}
+
+/** The two-sided p-value of so many standard errors. */
+export function twoSided(t: number, degrees: number = Infinity): number {
+  return 2 * (degrees < 1e12 ? studentCdf(-Math.abs(t), degrees) : normalCdf(-Math.abs(t)));
 }

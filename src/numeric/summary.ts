@@ -1,3 +1,4 @@
+import type { Dependence } from './dependence';
 import { momentsOf, type Moments } from './moments';
 import { tallyOf, type Weighted } from './tally';
 import type { Trace } from './trace';
@@ -18,6 +19,8 @@ export interface Summary {
   extremeLines?: number[];
   /** How the first series runs from row to row, where the order could matter. */
   trace?: Trace;
+  /** In place of a trace, what it showed. */
+  dependence?: Dependence;
   /** The rows may well be in the order of time. */
   isInTime?: boolean;
   /** The first series as a tally, where `values` does not hold it all: exact for a frequency table, or in windows. */
@@ -46,6 +49,13 @@ export function seriesOf(summary: Summary, role: string): Series {
   const series = findSeries(summary, role);
   if (!series) throw new Error(`The summary has no series for the role ${role}`);
   return series;
+}
+
+/** A series' error on each kept row, from its independent parts, if it has any. */
+export function errorsOf({ series }: Summary, of: Series): Float64Array | undefined {
+  const parts = series.filter(({ errorOf = -1 }) => series[errorOf] === of);
+  if (parts.length === 1 && parts[0].min >= 0) return parts[0].values;
+  return parts.at(0)?.values.map((_, row) => Math.sqrt(parts.reduce((sum, { values }) => sum + values[row] ** 2, 0)));
 }
 
 export function isSampled(summary: Summary): boolean {

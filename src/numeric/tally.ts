@@ -36,3 +36,17 @@ export function mergeTallies(a: Weighted, b: Weighted): Weighted {
   }
   return tallyOfSorted(values, weights);
 }
+
+/** The value of a rank, from 0, among the n that a tally stands for. Undefined beyond them. */
+export function valueOfRank({ values, weights }: Weighted, rank: number): number | undefined {
+  for (let i = 0, passed = 0; rank >= 0 && i < values.length; i++) if ((passed += weights[i]) > rank) return values[i];
+  return undefined;
+}
+
+export function quantileOfTally(tally: Weighted, n: number, p: number): number {
+  const rank = (n - 1) * p;
+  const [lower = tally.values[0], upper = lower] = [Math.floor(rank), Math.ceil(rank)].map((each) =>
+    valueOfRank(tally, each),
+  );
+  return lower + (rank - Math.floor(rank)) * (upper - lower);
+}

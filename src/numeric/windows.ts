@@ -61,3 +61,18 @@ export function windowedTally({ outside, inside }: WindowCounts, edges: number[]
   );
   return [tallyOfSorted(Float64Array.from(middles), Float64Array.from(outside)), ...inside].reduce(mergeTallies);
 }
+
+/** The edges of windows that cover some closed stretches, with those that overlap joined. */
+export function windowEdges(stretches: (readonly [low: number, high: number])[]): number[] {
+  const edges: number[] = [];
+  for (const [low, high] of stretches.toSorted((a, b) => a[0] - b[0] || 0)) {
+    const end = high + Math.abs(high) * 1e-15 + Number.MIN_VALUE;
+    if (low <= edges[edges.length - 1]) edges[edges.length - 1] = Math.max(edges[edges.length - 1], end);
+    else edges.push(low, end);
+  }
+  return edges;
+}
+
+export function isWithin(edges: number[], value: number): boolean {
+  return bisectRight(edges, value) % 2 === 1;
+}

@@ -1,5 +1,5 @@
 import type { Hint } from './declaration';
-import type { Parameter, Plot, Step } from './plot';
+import type { NetworkNode, Plot, Step } from './plot';
 import type { ColumnInfo, Reading } from './reading';
 import type { Columns, TypedSummary } from './request';
 import type { Comparison, Estimate, Fit, Note, Result } from './result';
@@ -32,13 +32,15 @@ export interface Analysis extends Partial<Drawing> {
 export interface Drawing {
   plots: Plot[];
   working: Step[];
-  network?: Parameter[];
+  network?: NetworkNode[];
 }
 
 /** A column reduced to what a comparison of means needs. */
 export interface Sample extends TypedSummary {
   label: string;
   unit?: string;
+  /** Where its values drift: their lag-1 correlation, the factor on the mean's squared error, and its degrees of freedom. */
+  dependence?: { correlation: number; inflation: number; degrees: number };
 }
 
 /** One column in brief, for hovers and the status bar. */
@@ -48,6 +50,8 @@ export interface Glance {
   n: number;
   missing: number;
   mean: Estimate;
+  /** The mean's error allows for drift. */
+  drifts?: boolean;
   sd?: number;
   min: number;
   median: number;

@@ -15,6 +15,8 @@ export interface Declaration {
   quantities: Record<string, Quantity>;
   /** Estimates are named by the user, so `quantities` does not apply to them. */
   ownNames?: boolean;
+  /** Its answer is its comparisons, as changes in percent. */
+  comparesRuns?: boolean;
   /** The statistics that can be typed in place of data, if the model needs nothing else. */
   takesSummary?: (keyof TypedSummary)[];
 }
@@ -28,6 +30,8 @@ export interface Role {
   absent?: 'allowed' | 'row-number';
   many?: boolean;
   accepts?: Accepts;
+  /** Folded away in the panel until it is wanted. */
+  advanced?: boolean;
   /** False where a column that is named like the role need not be meant for it. */
   inferred?: false;
   /** A column of true and false comes before the others. */
@@ -46,6 +50,7 @@ export interface Role {
 export type Accepts = 'count' | 'positive' | 'binary';
 
 export interface Quantity {
+  /** `{name}` stands for the value of that option. */
   label: string;
   /** The power of the data's unit that it carries: 1 for a mean, 2 for a variance. */
   unitPower?: 1 | 2 | -1;
@@ -53,6 +58,8 @@ export interface Quantity {
   format?: 'probability' | 'log-probability' | { places: number };
   /** A statistic that a ranking lists, under this heading. */
   ranks?: string;
+  /** An estimate that nobody asked for, which tables leave out where another has the same value. */
+  isUsual?: boolean;
   /** An estimate of the spread, which tells how many digits of the other values matter. */
   isSpread?: boolean;
   /** A statistic that is shown with the estimates, not folded away. */
@@ -72,6 +79,8 @@ interface Described {
   required?: boolean;
   /** Folded away in the panel until it is wanted. */
   advanced?: boolean;
+  /** Where the panel offers it, if not in the form: on a parameter's or any estimate's row, under the estimates, or nowhere. */
+  place?: 'parameter' | 'estimate' | 'input' | 'derived' | 'prediction' | 'posterior' | 'none';
 }
 
 export interface NumberOption extends Described {
@@ -98,6 +107,15 @@ export interface PlainOption extends Described {
 export interface CompoundOption extends Described {
   kind: 'names' | 'list' | 'numbers' | 'ranges' | 'formulas' | 'measurements';
   example: string;
+  /** The word for a value with no entries, where that differs from leaving the option out. */
+  whenEmpty?: string;
+  /** What an entry can be, if it is a prior. */
+  forms?: PriorForm[];
+}
+
+export interface PriorForm {
+  id: string;
+  parameters: { name: string; isPositive: boolean }[];
 }
 
 /** A validated range. A request gives an open end as null. */
@@ -120,6 +138,15 @@ export const LEVEL: NumberOption = {
 };
 
 export const BY: Role = { name: 'by', label: 'Group by', absent: 'allowed' };
+
+export const COUNT: Role = {
+  name: 'count',
+  label: 'Frequencies',
+  absent: 'allowed',
+  accepts: 'count',
+  inferred: false,
+  advanced: true,
+};
 
 /** In place of a column, and in a formula. */
 export const ROW_NUMBER = 'row';

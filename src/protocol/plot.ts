@@ -24,6 +24,10 @@ export interface Axis {
   domain?: [low: number, high: number];
   /** Names for the positions 0, 1, 2 and so on. */
   categories?: string[];
+  /** Labelled positions, in place of round numbers. */
+  ticks?: { at: number; label: string }[];
+  /** On a log axis, the position that stands for zero. */
+  zeroAt?: number;
 }
 
 export type Mark = Line | Band | Bars | Points | Rule | Region;
@@ -61,6 +65,9 @@ export interface Points extends Styled {
   /** The ends of vertical error bars. */
   low?: number[];
   high?: number[];
+  /** And of horizontal ones. */
+  left?: number[];
+  right?: number[];
   /** Each point's line in the source. */
   lines?: number[];
   /** A cross marks an estimate rather than an observation. */
@@ -90,6 +97,8 @@ export interface View {
   /** The group and the family that are drawn. Absent or gone, they are the first group and its best family. */
   group?: string;
   family?: string;
+  /** In a comparison of runs, the benchmark. */
+  each?: string;
   bins?: number;
   /** Absent leaves it to the skew of the data. */
   logAxis?: boolean;
@@ -108,7 +117,7 @@ export interface Step {
 }
 
 /** A node of a model's network that the observations depend on. */
-export interface Parameter {
+export interface NetworkNode {
   symbol: string;
   known: boolean;
 }

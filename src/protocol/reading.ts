@@ -5,6 +5,11 @@ export interface Reading {
   separator?: string;
   decimal?: '.' | ',';
   header?: boolean;
+  /** In a workbook, the sheet that was read and all that it has. */
+  sheet?: string;
+  sheets?: string[];
+  /** Where several files were read, their names in the column `file`. */
+  files?: string[];
   /** The first and last line of the data. */
   lines?: [first: number, last: number];
   /** The columns that the model used. */
@@ -52,6 +57,8 @@ export interface ColumnInfo {
   /** How many different cells were seen, and in how many rows: few among many suggests groups. */
   distinct: number;
   seen: number;
+  /** The different cells, where there are only one or two. */
+  labels?: string[];
   min?: number;
   max?: number;
   /** Every value seen is above the one before. */

@@ -15,15 +15,25 @@ export interface Request {
 export type Data =
   | { text: string }
   | { file: string }
+  | { files: string[] }
   | { arrays: Record<string, ArrayLike<number>> }
   | { summary: TypedSummary }
   | TextBytes;
+
+/** Where several files are one table, the column that holds each file's name without its extension. */
+export const FILE_COLUMN = 'file';
 
 /** A sample known only by its statistics. `sd` is the n − 1 form. */
 export interface TypedSummary {
   n: number;
   mean: number;
   sd?: number;
+}
+
+/** A value with its standard error, which is 0 where it is exact. A request writes it as text, such as `1.00 ± 0.01`. */
+export interface Measurement {
+  value: number;
+  error: number;
 }
 
 /** A file's bytes. The same `identity` promises the same bytes, so it can key a cache. */

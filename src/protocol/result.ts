@@ -17,6 +17,13 @@ export interface Fitted {
   fits: Fit[];
   /** Each later group against the first. */
   comparisons?: Comparison[];
+  /** In a comparison of runs, the geometric mean of each group's ratios. */
+  overall?: { group: string; ratio: Estimate }[];
+  /** The test of shared parameters against separate ones. */
+  sharing?: { pValue: number };
+  /** What was asked, where the request has these parts. */
+  options?: Request['options'];
+  prepare?: Request['prepare'];
   notes: Note[];
 }
 
@@ -32,13 +39,24 @@ export interface Fit {
   matrices?: Record<string, number[][]>;
   /** The names of the matrices' rows and columns. */
   matrixNames?: string[];
+  /** Which estimates are parameters of the likelihood. */
+  parameters?: string[];
+  /** Present where it differs from the model's usual kind. */
+  intervals?: 'credible';
+  /** Points of a curve: those asked for by x, then those read back from y. */
+  predictions?: { x: Estimate; y: Estimate }[];
+  /** On request, each estimate's value in every draw from the posterior. */
+  draws?: Record<string, number[]>;
   notes: Note[];
 }
 
 export interface Comparison {
+  each?: string;
   group: string;
   difference: Estimate;
   ratio?: Estimate;
+  /** Two-sided, for no difference. */
+  pValue?: number;
 }
 
 export interface Estimate {
@@ -47,6 +65,10 @@ export interface Estimate {
   /** Of the error, where it is estimated from the scatter. */
   degreesOfFreedom?: number;
   interval?: Interval;
+  /** Each measured input's share of the squared error. The rest is the data's. */
+  shares?: Record<string, number>;
+  /** How far it lies from an expected value, in their combined error. */
+  against?: { value: number; sigmas: number; pValue: number };
 }
 
 /** An absent end is open. */
@@ -62,6 +84,8 @@ export interface Note {
   /** A message about a cell says "line 7" and quotes it. */
   message: string;
   line?: number;
+  /** Which of several files that line is in. */
+  file?: string;
   /** The group that a note of the whole result is about. */
   group?: string;
   /** The position of the cell's column, from 1. */

@@ -121,3 +121,14 @@ export function brief(value: number, digits: number = 6): string {
 export function decimals(value: number, places: number): string {
   return withMinus(value.toFixed(places));
 }
+
+/** "p = 0.21", for a sentence. */
+export function pIs(p: number): string {
+  return p < 0.001 ? 'p < 0.001' : `p = ${brief(p, 2)}`;
+}
+
+/** An estimate's value as it is printed. */
+export function asShown({ value, se = 0 }: Estimate): number {
+  const place = exponentOf(Number(se.toPrecision(2))) - 1;
+  return se > 0 ? shifted(Math.round(shifted(value, -place)), place) : value;
+}

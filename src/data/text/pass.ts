@@ -5,7 +5,7 @@ import type { SummaryRow, Trouble } from '../batch';
 import { syntaxOf, type Evidence, type Sighting, type Surroundings, type Syntax } from '../cells/syntax';
 import { LIMITS } from '../limits';
 import { slotIn, type Plan } from '../plan';
-import type { Merger } from '../reduce/merger';
+import type { Sink } from '../table';
 import { chunksOf, type Threads } from './chunks';
 import { lineOf } from './excerpt';
 import { moveEvidence, type Text } from './open';
@@ -63,7 +63,7 @@ export class TextPass {
     this.audits = closing < footer;
   }
 
-  async run(merger: Merger, control: Control): Promise<Refusal | 'again' | undefined> {
+  async run(merger: Sink, control: Control): Promise<Refusal | 'again' | undefined> {
     const { text, plan, audits } = this;
     const { rows, format, layout, rowBytes } = text;
     if (layout.oddRow && format.header === undefined)
@@ -198,7 +198,7 @@ export class TextPass {
     return troubleRefusal(troubles, layout.firstLine, this.text.format, culprit);
   }
 
-  private report(merger: Merger, tally: Tally): undefined {
+  private report(merger: Sink, tally: Tally): undefined {
     const syntaxes = this.syntaxes();
     syntaxes.forEach(({ unit }, slot) => (merger.units[slot] = unit));
     const marked = syntaxes.find(

@@ -68,7 +68,9 @@ function fixesForCell(troubles: Trouble[], { missing = [], decimal }: Format, { 
     const words = [...new Set(troubles.map((each) => each.text).filter(isOutOfReach))];
     return [{ label: `Read ${listed(words)} as missing`, format: { missing: [...missing, ...words] } }];
   }
-  if (cell.kind !== 'number' || cell.censored || syntax.holds) return [];
+  if (cell.kind === 'number' && cell.censored)
+    return [{ label: 'Fit a distribution, which uses limits', model: 'distribution' }];
+  if (cell.kind !== 'number' || syntax.holds) return [];
   if (Number.isNaN(cell[syntax.mark]))
     return [
       decimal

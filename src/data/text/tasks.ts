@@ -3,6 +3,8 @@ import { claim, type Claims } from '../../threads/claims';
 import type { TaskContext } from '../../threads/pool';
 import type { Plan } from '../plan';
 import { Reducer, type Chunk, type Grain } from '../reduce/reducer';
+import { headOf } from '../transcripts';
+import type { Sheet } from '../workbook';
 import { bytesOf, type Source } from './bytes';
 import type { Excerpt } from './excerpt';
 import { inferLayout } from './infer';
@@ -37,6 +39,11 @@ export const textTasks = {
 
   inferList: ({ text, overrides }: { text: Excerpt; overrides: Overrides }): Layout | Refusal =>
     listLayout(new Window(bytesOf(text.source)).load(text.start, text.end).text(), overrides),
+
+  readWorkbook: async ({ source }: { source: Source }): Promise<Sheet[] | Refusal> => {
+    const { transcribeWorkbook } = await import('../workbook');
+    return transcribeWorkbook(headOf(source, Infinity));
+  },
 
   /** Claims ranges until none is left, and sends what each holds. The kept rows are copied out of the scanner's arrays. */
   scanRanges: ({ job, claims }: { job: ScanJob; claims: Claims }, { send }: TaskContext): void => {

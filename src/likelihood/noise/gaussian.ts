@@ -3,6 +3,11 @@ import type { Rows } from '../rows';
 
 /** Equal scatter, or error bars: Σ((y − μ)/σ)². */
 export const gaussianNoise: Noise = {
+  id: 'gaussian',
+  label: 'Equal (least squares)',
+  assumes: 'equal scatter',
+  tex: { deviance: String.raw`(y_i - \mu_i)^2`, variance: '1' },
+  isDispersed: true,
   loss: (rows) => squaresLoss(...perExposure(rows)),
   variance: (_, { sigma }, row) => (sigma ? sigma[row] ** 2 : 1),
   isSquares: true,

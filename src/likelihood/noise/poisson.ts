@@ -2,10 +2,25 @@ import type { Loss, Noise } from '.';
 import type { Barrier } from '../term';
 
 export const poissonNoise: Noise = {
+  id: 'poisson',
+  label: 'Poisson (counts)',
+  assumes: 'Poisson counts',
+  tex: { deviance: String.raw`2\bigl(y_i \ln(y_i/\mu_i) - y_i + \mu_i\bigr)`, variance: String.raw`\mu_i` },
+  demand: { admits: (y) => y >= 0 && Number.isInteger(y), wording: 'whole numbers from 0 up' },
   loss: ({ y, exposure }, barrier) => poissonLoss(y, exposure, barrier),
   variance: (mean) => mean,
   range: [0, Infinity],
   isObserved: true,
+};
+
+/** A variance in proportion to the mean, by quasi-likelihood (Wedderburn, 1974). */
+export const quasiPoissonNoise: Noise = {
+  ...poissonNoise,
+  id: 'quasi-poisson',
+  label: 'As in counts (∝ √y)',
+  assumes: 'scatter that grows as √y, as in counts',
+  demand: { admits: (y) => y >= 0, wording: 'values from 0 up' },
+  isDispersed: true,
 };
 
 /** A count of zero adds slope but no curvature, which a weight this small stands in for. */

@@ -1,4 +1,5 @@
-import { centralRange, densityOf } from '../../distributions/family';
+import { centralRange, densityOf, type Distribution } from '../../distributions/family';
+import { normal } from '../../distributions/normal';
 import { seriesOf, type Summary } from '../../numeric/summary';
 import type { Plot, Step, View } from '../../protocol/plot';
 import { refuse, type Fit, type Note, type Refusal } from '../../protocol/result';
@@ -22,7 +23,9 @@ import {
   type Belief,
 } from './normal-inverse-chi-square';
 import { UPDATING, locationHint, PRIOR_MEAN, scaleHint, spreadOf, weightHint } from './options';
-import { updatePlot, type Update } from './update-plot';
+import { INFERRED } from '../../inference/infer';
+import { withProbability } from './probability';
+import { updatePlot, type Update } from '../plots/update';
 
 const PRIOR = ['priorMean', 'priorCount', 'priorVariance', 'priorDegrees'] as const;
 type BothOptions = Options & Partial<Record<(typeof PRIOR)[number], number>>;
@@ -47,7 +50,11 @@ export const bayesGaussian: Model<BothOptions> = {
     },
     ...UPDATING,
   ],
-  quantities: { mean: { label: 'Mean', unitPower: 1 }, variance: { label: 'Variance (mode)', unitPower: 2 } },
+  quantities: {
+    probability: INFERRED.probability,
+    mean: { label: 'Mean', unitPower: 1 },
+    variance: { label: 'Variance (mode)', unitPower: 2 },
+  },
   takesSummary: ['n', 'mean', 'sd'],
   needs: 'moments',
   suits: hasNumbers,
@@ -104,7 +111,9 @@ function fit(summary: Summary, options: BothOptions): Fit | Refusal {
       interval: centralInterval(varianceMarginal(posterior), options.level, 'inverse-gamma posterior'),
     },
   };
-  return { n: summary.n, estimates, statistics: {}, notes };
+  const marginals = { mean: meanMarginal(posterior), variance: varianceMarginal(posterior) };
+  const given = (variance: number): Distribution => normal.at([mean, Math.sqrt(variance / count)]);
+  return withProbability({ n: summary.n, estimates, statistics: {}, notes }, { marginals, given }, options.probability);
 }
 
 function priorOf({ priorMean = 0, priorCount, priorVariance = 0, priorDegrees = 0 }: BothOptions): Belief {

@@ -1,7 +1,7 @@
 import { centralRange } from '../../distributions/family';
 import { normal } from '../../distributions/normal';
 import { inverseGamma } from '../../distributions/inverse-gamma';
-import type { ScaledLikelihood } from './update-plot';
+import type { ScaledLikelihood } from '../plots/update';
 
 /** L(m) for n observations of variance v. */
 export function meanLikelihood(n: number, mean: number, v: number): ScaledLikelihood {

@@ -10,7 +10,9 @@ import { hasNumbers } from '../suits';
 import { tex } from '../../report/tex';
 import { meanLikelihood } from './likelihoods';
 import { UPDATING, locationHint, PRIOR_MEAN, scaleHint, spreadOf } from './options';
-import { updatePlot } from './update-plot';
+import { INFERRED } from '../../inference/infer';
+import { withProbability } from './probability';
+import { updatePlot } from '../plots/update';
 
 interface MeanOptions extends Options {
   priorMean: number;
@@ -37,7 +39,11 @@ export const bayesMean: Model<MeanOptions> = {
     },
     ...UPDATING,
   ],
-  quantities: { mean: { label: 'Mean', unitPower: 1 }, alpha: { label: 'Weight of the prior, α', headline: true } },
+  quantities: {
+    probability: INFERRED.probability,
+    mean: { label: 'Mean', unitPower: 1 },
+    alpha: { label: 'Weight of the prior, α', headline: true },
+  },
   takesSummary: ['n', 'mean'],
   needs: 'moments',
   suits: hasNumbers,
@@ -45,7 +51,13 @@ export const bayesMean: Model<MeanOptions> = {
   fit(summary, options) {
     const { mean, sd, alpha } = posteriorOf(seriesOf(summary, 'x'), options);
     const interval = centralInterval(normal.at([mean, sd]), options.level, 'normal posterior');
-    return { n: summary.n, estimates: { mean: { value: mean, se: sd, interval } }, statistics: { alpha }, notes: [] };
+    const fit = {
+      n: summary.n,
+      estimates: { mean: { value: mean, se: sd, interval } },
+      statistics: { alpha },
+      notes: [],
+    };
+    return withProbability(fit, { marginals: { mean: normal.at([mean, sd]) } }, options.probability);
   },
 
   plots({ summary, options }) {

@@ -1,3 +1,4 @@
+import { PROBABILITY } from '../../inference/settings';
 import type { Moments } from '../../numeric/moments';
 import type { Hint, NumberOption, Option } from '../../protocol/declaration';
 
@@ -20,7 +21,7 @@ const GROUP_PRIORS: Option = {
 };
 
 /** What every conjugate model takes. */
-export const UPDATING: Option[] = [GROUP_PRIORS, FIRST];
+export const UPDATING: Option[] = [PROBABILITY, GROUP_PRIORS, FIRST];
 
 export const PRIOR_MEAN: NumberOption = {
   name: 'priorMean',

@@ -9,7 +9,9 @@ import type { FittedGroup, Model, Options } from '../model';
 import { estimatesPlot } from '../plots/groups';
 import { tex } from '../../report/tex';
 import { UPDATING, weightHint } from './options';
-import { updatePlot, type Update } from './update-plot';
+import { INFERRED } from '../../inference/infer';
+import { withProbability } from './probability';
+import { updatePlot, type Update } from '../plots/update';
 
 interface ProportionOptions extends Options {
   priorAlpha: number;
@@ -54,7 +56,12 @@ export const bayesProportion: Model<ProportionOptions> = {
     },
     ...UPDATING,
   ],
-  quantities: { proportion: { label: 'Proportion' }, successes: { label: 'Successes' }, trials: { label: 'Trials' } },
+  quantities: {
+    probability: INFERRED.probability,
+    proportion: { label: 'Proportion' },
+    successes: { label: 'Successes' },
+    trials: { label: 'Trials' },
+  },
   takesSummary: ['n', 'mean'],
   needs: 'sample',
   suits: (columns) => columns.some(({ counts, distinct }) => counts && distinct <= 2),
@@ -73,12 +80,13 @@ export const bayesProportion: Model<ProportionOptions> = {
     const value = alpha / (alpha + beta);
     const se = Math.sqrt((value * (1 - value)) / (alpha + beta + 1));
     const interval = centralInterval(betaFamily.at([alpha, beta]), options.level, 'beta posterior');
-    return {
+    const fit = {
       n: summary.n,
       estimates: { proportion: { value, se, interval } },
       statistics: { successes, trials },
       notes: [],
     };
+    return withProbability(fit, { marginals: { proportion: betaFamily.at([alpha, beta]) } }, options.probability);
   },
 
   plots({ summary, options }) {

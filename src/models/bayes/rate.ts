@@ -1,15 +1,20 @@
 import { centralRange } from '../../distributions/family';
 import { gamma } from '../../distributions/gamma';
-import { timesLog } from '../../numeric/special';
+import { chiSquareCdf, timesLog } from '../../numeric/special';
 import { findSeries, seriesOf, type Summary } from '../../numeric/summary';
 import type { Step } from '../../protocol/plot';
 import { centralInterval } from '../interval';
 import type { FittedGroup, Model, Options } from '../model';
 import { estimatesPlot } from '../plots/groups';
 import { hasCounts } from '../suits';
+import type { Note } from '../../protocol/result';
+import { brief } from '../../report/round';
+import { INDEPENDENT } from '../series';
 import { tex } from '../../report/tex';
 import { UPDATING, weightHint } from './options';
-import { updatePlot, type Update } from './update-plot';
+import { INFERRED } from '../../inference/infer';
+import { withProbability } from './probability';
+import { updatePlot, type Update } from '../plots/update';
 
 interface RateOptions extends Options {
   priorShape: number;
@@ -51,18 +56,37 @@ export const bayesRate: Model<RateOptions> = {
       above: 0,
       advanced: true,
     },
+    {
+      ...INDEPENDENT,
+      label: 'Independent events',
+      help: 'True takes the counts as Poisson, however much they vary. By default, clearly more variation widens the posterior.',
+    },
     ...UPDATING,
   ],
-  quantities: { rate: { label: 'Rate' }, events: { label: 'Events' }, exposure: { label: 'Total exposure' } },
+  quantities: {
+    probability: INFERRED.probability,
+    rate: { label: 'Rate' },
+    events: { label: 'Events' },
+    dispersion: { label: 'Variance over that of Poisson counts' },
+    exposure: { label: 'Total exposure' },
+  },
   takesSummary: ['n', 'mean'],
   needs: 'moments',
+  comoments: true,
   suits: hasCounts,
 
   fit(summary, options) {
-    const { events, exposure, shape, rate } = posteriorOf(summary, options);
+    const { shape, rate } = posteriorOf(summary, options);
+    const dispersion = dispersionOf(summary);
     const interval = centralInterval(gamma.at([shape, 1 / rate]), options.level, 'gamma posterior');
     const estimates = { rate: { value: shape / rate, se: Math.sqrt(shape) / rate, interval } };
-    return { n: summary.n, estimates, statistics: { events, exposure }, notes: [] };
+    const fit = {
+      n: summary.n,
+      estimates,
+      statistics: { ...totalsOf(summary, options), ...(dispersion > 1 && { dispersion }) },
+      notes: [noteOnDispersion(dispersion, options)],
+    };
+    return withProbability(fit, { marginals: { rate: gamma.at([shape, 1 / rate]) } }, options.probability);
   },
 
   plots({ summary, options }) {
@@ -106,9 +130,51 @@ function totalsOf(summary: Summary, { exposure = 1 }: Partial<RateOptions>): Rec
   };
 }
 
+/** Fewer events say too little about their variance. */
+const FEWEST_EVENTS = 10;
+
+/** How many times as much as Poisson counts these vary about one rate, if that is clearly so at 0.5%, and else 1. */
+function dispersionOf(summary: Summary): number {
+  const { n, sum: events, squares, values } = seriesOf(summary, 'x');
+  const t = findSeries(summary, 'exposure');
+  const rate = events / (t?.sum ?? n);
+  const products =
+    t &&
+    (summary.comoments?.[0][1] ?? values.reduce((total, count, row) => total + count * (t.values[row] - t.mean), 0));
+  const residuals = squares + (t ? rate * (rate * t.squares - 2 * (products ?? 0)) : 0);
+  // Unequal exposures are worth fewer rows, and the fitted rate follows the long ones.
+  const rows = t ? n / (1 + t.squares / (n * t.mean ** 2)) : n;
+  const dispersion = residuals / (events * (1 - 1 / rows));
+  return events >= FEWEST_EVENTS &&
+    dispersion > 1.1 &&
+    rows > 1.5 &&
+    chiSquareCdf(dispersion * (rows - 1), rows - 1, 'upper') < 0.005
+    ? dispersion
+    : 1;
+}
+
+function noteOnDispersion(dispersion: number, { independent }: RateOptions): Note {
+  if (dispersion === 1) return { code: 'errors', message: 'The posterior assumes Poisson counts.' };
+  const excess = `vary ${brief(dispersion, 2)} times as much as Poisson counts would`;
+  return independent
+    ? {
+        code: 'errors',
+        message: `The posterior assumes Poisson counts, as asked, but these ${excess}.`,
+        warning: true,
+        fixes: [{ label: 'Allow for that', options: { independent: null } }],
+      }
+    : {
+        code: 'errors',
+        message: `The counts ${excess}, so the events and the exposure count for that much less.`,
+        fixes: [{ label: 'Use the textbook posterior', options: { independent: true } }],
+      };
+}
+
 /** A Gamma(a, b) prior and k events in an exposure of t give Gamma(a + k, b + t). */
 function posteriorOf(summary: Summary, options: RateOptions): Record<'events' | 'exposure' | 'shape' | 'rate', number> {
-  const { events, exposure } = totalsOf(summary, options);
+  const totals = totalsOf(summary, options);
+  const dispersion = options.independent ? 1 : dispersionOf(summary);
+  const [events, exposure] = [totals.events / dispersion, totals.exposure / dispersion];
   return { events, exposure, shape: options.priorShape + events, rate: options.priorRate + exposure };
 }
 

@@ -9,7 +9,9 @@ import { hasNumbers } from '../suits';
 import { tex } from '../../report/tex';
 import { varianceLikelihood } from './likelihoods';
 import { UPDATING, locationHint, scaleHint, spreadOf, weightHint } from './options';
-import { updatePlot, type Update } from './update-plot';
+import { INFERRED } from '../../inference/infer';
+import { withProbability } from './probability';
+import { updatePlot, type Update } from '../plots/update';
 
 interface VarianceOptions extends Options {
   knownMean: number;
@@ -44,6 +46,7 @@ export const bayesVariance: Model<VarianceOptions> = {
     ...UPDATING,
   ],
   quantities: {
+    probability: INFERRED.probability,
     variance: { label: 'Variance (mode)', unitPower: 2 },
     posteriorScale: { label: 'Posterior scale', unitPower: 2 },
     posteriorMean: { label: 'Posterior mean', unitPower: 2, headline: true },
@@ -57,7 +60,7 @@ export const bayesVariance: Model<VarianceOptions> = {
     const { squares, shape, scale, mode } = posteriorOf(summary, options);
     const interval = centralInterval(inverseGamma(shape, scale / 2), options.level, 'inverse-gamma posterior');
     const hasMean = shape > 1;
-    return {
+    const fit = {
       n: summary.n,
       estimates: { variance: { value: mode, interval } },
       statistics: {
@@ -67,6 +70,7 @@ export const bayesVariance: Model<VarianceOptions> = {
       },
       notes: hasMean ? [] : [{ code: 'no-mean', message: "The posterior's tail is so heavy that it has no mean." }],
     };
+    return withProbability(fit, { marginals: { variance: inverseGamma(shape, scale / 2) } }, options.probability);
   },
 
   plots({ summary, options }) {

@@ -1,22 +1,25 @@
+import { isRefusal } from '../../protocol/result';
 import type { Model } from '../model';
-import { fitCurve, type CurveFit } from './fit';
+import { posteriorNetwork } from '../plots/posterior';
+import { fitCurves, type CurveFit } from './fit';
 import { CURVE_QUANTITIES } from './goodness';
 import { curveColumns } from './names';
 import { CURVE_OPTIONS, type CurveOptions } from './options';
-import { curvePlots } from './plots';
+import { curveGroupPlots, curvePlots } from './plots';
 import { presetOf } from './presets';
 import { curveWorking } from './working';
 
 export const curve: Model<CurveOptions, CurveFit> = {
   id: 'curve',
   title: 'Curve',
-  description: 'Any formula, by Gaussian or Poisson likelihood; needs no starting values',
+  description: 'Any formula, with error bars or without; needs no starting values',
   intervals: 'confidence',
   roles: [
-    { name: 'x', label: 'x', absent: 'row-number' },
+    { name: 'x', label: 'x', absent: 'row-number', hasErrors: true },
     { name: 'y', label: 'y', hasErrors: true },
     { name: 'sigma', label: 'Error bars', absent: 'allowed', accepts: 'positive' },
-    { name: 'exposure', label: 'Exposure', absent: 'allowed', accepts: 'positive' },
+    { name: 'exposure', label: 'Exposure', absent: 'allowed', accepts: 'positive', advanced: true },
+    { name: 'trials', label: 'Trials', absent: 'allowed', accepts: 'positive', advanced: true },
   ],
   options: CURVE_OPTIONS,
   quantities: CURVE_QUANTITIES,
@@ -24,9 +27,16 @@ export const curve: Model<CurveOptions, CurveFit> = {
   needs: 'rows',
   suits: (columns) => columns.filter(({ numeric }) => numeric).length >= 2,
   choose: curveColumns,
-  fit: fitCurve,
+  fit(summary, options, onProgress) {
+    const joint = fitCurves([summary], options, onProgress);
+    return isRefusal(joint) ? joint : joint.fits[0];
+  },
+  fitTogether: fitCurves,
+  tiesGroups: ({ shared = [] }) => shared.length > 0,
   plots: curvePlots,
+  groupPlots: curveGroupPlots,
   working: curveWorking,
+  network: ({ state }) => posteriorNetwork(state.inference),
   hints: (_, { formula, preset, degree }) => ({
     formula: { offer: formula?.trim() || presetOf(preset, degree).formula },
   }),

@@ -1,6 +1,7 @@
 import { max, range, sum } from 'd3-array';
 import { derivative } from '../../formula/derivative';
 import { evaluate, mentions, namesIn, termsOf } from '../../formula/expression';
+import { byName } from '../../inference/settings';
 import { clamp } from '../../numeric/bounded-step';
 import type { Linearised } from '../../numeric/least-squares';
 import { columnLengths } from '../../numeric/qr';
@@ -25,7 +26,9 @@ export function relabelled(problem: Problem, at: Linearised, start: Map<string, 
   const equivalent: Equivalent = (candidates) => (prepared ??= equivalents(problem, at.theta))(candidates);
   const wanted = shape.parameters.map((name) => start.get(name));
   const signed = (theta: number[]): number[] => withSigns(problem, theta, wanted, equivalent);
-  return signed(inOrder(shape, signed(at.theta), wanted, columnLengths(at.factor), equivalent));
+  const theta = signed(inOrder(shape, signed(at.theta), wanted, columnLengths(at.factor), equivalent));
+  const changes = byName(problem.curve.preset?.mirrored?.((name) => theta[shape.parameters.indexOf(name)]));
+  return (changes.size > 0 && equivalent([shape.parameters.map((name, j) => changes.get(name) ?? theta[j])])) || theta;
 }
 
 function equivalents(problem: Problem, theta: number[]): Equivalent {
@@ -65,7 +68,7 @@ function withSigns(problem: Problem, from: number[], wanted: (number | undefined
 }
 
 /** The parameters that only shift the angle of a wave, each with the change that makes one full turn. */
-function periodsOf({ shape, curve }: Problem, theta: number[]): Map<number, number> {
+export function periodsOf({ shape, curve }: Problem, theta: number[]): Map<number, number> {
   const { parameters } = shape;
   const periods = new Map<number, number>();
   for (const angle of anglesOf(shape)) {
@@ -88,7 +91,9 @@ function inOrder(
 ): number[] {
   const { linear } = shape;
   const singles = range(from.length).flatMap((j) => (linear[j] ? [] : [[j]]));
-  const exchanges = [...pairsOf(featuresOf(shape)), ...pairsOf(singles)].filter(([a, b]) => a.length === b.length);
+  const exchanges = [...pairsOf(interchangeableParts(shape)), ...pairsOf(singles)].filter(
+    ([a, b]) => a.length === b.length,
+  );
   let theta = from;
   for (const [a, b] of exchanges) {
     const matched = a.map((j, k) => [j, b[k]]).filter(([j]) => !linear[j]);
@@ -104,7 +109,7 @@ function inOrder(
 }
 
 /** The parameters of each term, with terms that share a nonlinear parameter taken together. */
-function featuresOf({ expression, parameters, linear }: Shape): number[][] {
+function interchangeableParts({ expression, parameters, linear }: Shape): number[][] {
   const features: number[][] = [];
   for (const { node } of termsOf(expression)) {
     const own = [...namesIn(node)].map((name) => parameters.indexOf(name)).filter((j) => j >= 0);

@@ -6,7 +6,7 @@ import type { Chooser } from '../model';
 import type { Columns } from '../../protocol/request';
 import { isRefusal, refuse, type Refusal } from '../../protocol/result';
 import { withoutUnit } from '../../protocol/words';
-import { byName, checkSettings } from '../../inference/infer';
+import { checkSettings } from '../../inference/settings';
 import type { CurveOptions } from './options';
 import { presetOf, type Preset } from './presets';
 
@@ -24,14 +24,14 @@ export interface Curve extends Formula {
 
 /**
  * `x` and the name of a column are data, `pi` is π, and any other name is a parameter. So is every name in a
- * preset, in `start` and in `fixed`, whatever the columns are called.
+ * preset, in `start`, `fixed` and `given`, whatever the columns are called.
  */
 export function curveOf(options: CurveOptions, columns: string[]): Curve | Refusal {
   const preset = options.formula?.trim() ? undefined : presetOf(options.preset, options.degree);
   const formula = parseFormula(preset?.formula ?? options.formula ?? '');
   if (isRefusal(formula)) return formula;
 
-  const declared = new Set([...byName(options.start).keys(), ...byName(options.fixed).keys()]);
+  const declared = new Set([options.start, options.fixed, options.given].flatMap((each) => Object.keys(each ?? {})));
   const isData = (name: string): boolean =>
     !declared.has(name) && (name === 'x' || (!preset && columns.some((column) => isCalled(column, name))));
   const names = [...namesIn(formula.expression)];
@@ -77,7 +77,11 @@ export function curveColumns(
     names.filter((name) => name !== chosen.y && !(hasX && name === chosenX)),
   );
   if (isRefusal(curve)) return curve;
-  if (curve.data.length === 0 && curve.parameters.length > 1) return askForX(curve, String(chosenX ?? 'x'));
+  if (
+    curve.data.length === 0 &&
+    curve.parameters.filter((name) => !Object.hasOwn(options.given ?? {}, name)).length > 1
+  )
+    return askForX(curve, String(chosenX ?? 'x'));
   const named = columnsOf(curve);
   const keepsX = hasX || named.includes(chosenX as string) || named.length === 0 || (options.range && named.length > 1);
   // The only column in a formula is what the curve is drawn against.

@@ -1,17 +1,18 @@
 import { contains } from '../../formula/expression';
-import { byName } from '../../inference/infer';
+import { byName } from '../../inference/settings';
 import { findSeries, seriesOf, type Summary } from '../../numeric/summary';
 import type { Note } from '../../protocol/result';
 import { grouped, listed } from '../../protocol/words';
 import { brief } from '../../report/round';
 import type { CurveFit } from './fit';
 import type { CurveOptions } from './options';
-import type { Problem } from './problem';
+import { hasErrorBars, type Problem } from './problem';
 
 /** What was fitted and how, then whatever the user may not have meant, and what to do next. */
-export function notesOn({ problem, optimum, inference }: CurveFit, options: CurveOptions, whole: Summary): Note[] {
+export function notesOn(fitted: CurveFit, options: CurveOptions, whole: Summary): Note[] {
+  const { problem, optimum, inference } = fitted;
   const { curve, summary, noise, shape } = problem;
-  const notes: Note[] = [{ code: 'model', message: description(problem, options) }];
+  const notes: Note[] = [assumptionsOf(fitted, options), { code: 'model', message: description(problem, options) }];
   if (summary.n < whole.n)
     notes.push({ code: 'range', message: `The range keeps ${grouped(summary.n)} of the ${grouped(whole.n)} rows.` });
   if (!noise.isSquares && findSeries(summary, 'error'))
@@ -33,8 +34,8 @@ export function notesOn({ problem, optimum, inference }: CurveFit, options: Curv
     }[optimum.elsewhere];
     notes.push({ code: 'start', message, fixes: [{ label: 'Drop the starting values', options: { start: {} } }] });
   }
-  const lopsided = shape.parameters.filter((name) => {
-    const { value, se, interval: { low = value, high = value } = {} } = inference.estimates[name];
+  const lopsided = (inference.posterior ? [] : shape.parameters).filter((name) => {
+    const { value, se, interval: { low = value, high = value } = {} } = inference.fit.estimates[name];
     return (
       se &&
       Math.max(value - low, high - value) >
@@ -49,19 +50,48 @@ export function notesOn({ problem, optimum, inference }: CurveFit, options: Curv
   return notes;
 }
 
-function description({ curve, shape, summary, noise, rows }: Problem, options: CurveOptions): string {
+/** The one line on what the errors assume. Where that is not the textbook's least squares, it says why and offers that back. */
+function assumptionsOf({ problem, inflation, degrees, dispersion }: CurveFit, options: CurveOptions): Note {
+  const { noise, errorSources, rows } = problem;
+  const code = 'errors';
+  if (hasErrorBars(problem))
+    return {
+      code,
+      message: `Errors come from the error bars${errorSources ? (rows.sigma ? ' in x and y' : ' in x, with y exact') : ''}.`,
+    };
+  const isChosen = !options.likelihood && !noise.isSquares && !findSeries(problem.summary, 'trials');
+  const isWidened = !noise.isDispersed && degrees < Infinity && inflation === 1;
+  const why = isChosen
+    ? noise.isDispersed
+      ? ', as the residuals show'
+      : ', as these whole numbers behave like them'
+    : '';
+  const widening =
+    inflation > 1
+      ? ` They are ${brief(Math.sqrt(inflation), 2)} times wider, since neighbouring residuals are alike.`
+      : isWidened
+        ? ` They are ${brief(Math.sqrt(dispersion), 2)} times wider, since the rows vary more than that.`
+        : '';
+  const textbook =
+    isChosen || noise.isSquares
+      ? { label: 'Use plain least squares', options: { likelihood: 'gaussian' } }
+      : { label: 'Use the textbook errors', options: { likelihood: noise.id } };
+  return {
+    code,
+    message: `Errors assume ${noise.assumes}${why}.${widening}`,
+    ...((isChosen || widening) && { fixes: [textbook] }),
+  };
+}
+
+function description({ curve, shape, summary }: Problem, options: CurveOptions): string {
   const nameOf = (role: string): string => seriesOf(summary, role).name;
-  const formula = findSeries(summary, 'exposure') ? `${nameOf('exposure')} × (${curve.text})` : curve.text;
-  const method = !noise.isSquares
-    ? 'Poisson likelihood'
-    : rows.sigma
-      ? 'Gaussian likelihood with the error bars'
-      : 'Gaussian likelihood (least squares), with errors from the scatter';
+  const factor = findSeries(summary, 'trials') ?? findSeries(summary, 'exposure');
+  const formula = factor ? `${factor.name} × (${curve.text})` : curve.text;
   const lists = {
     Data: curve.data.map((name) => (name === 'x' && nameOf('x') !== 'x' ? `x (${nameOf('x')})` : name)),
     Parameters: shape.parameters,
     Fixed: [...byName(options.fixed)].map(([name, value]) => `${name} = ${brief(value)}`),
   };
   const parts = Object.entries(lists).flatMap(([label, names]) => (names.length ? `${label}: ${listed(names)}.` : []));
-  return [`${nameOf('y')} = ${formula}, by ${method}.`, ...parts].join(' ');
+  return [`${nameOf('y')} = ${formula}.`, ...parts].join(' ');
 }

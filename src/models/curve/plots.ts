@@ -1,107 +1,190 @@
-import { tabulate } from '../../formula/compile';
+import { compile } from '../../formula/compile';
+import type { Expression } from '../../formula/expression';
+import { bandOf } from '../../inference/surface';
+import { poissonNoise } from '../../likelihood/noise/poisson';
+import { finiteSlope } from '../../likelihood/regression';
 import { momentsOf } from '../../numeric/moments';
-import { seriesOf, type Series, type Summary } from '../../numeric/summary';
-import type { Plot, View } from '../../protocol/plot';
-import { devianceResiduals, fitPlot, MOST_ERROR_BARS, observedCounts, residualPlot } from '../plots/regression';
-import type { FittedCurve, DrawnRows } from '../plots/regression';
+import { betaQuantile, normalCdf } from '../../numeric/special';
+import { errorsOf, seriesOf, type Series, type Summary } from '../../numeric/summary';
+import type { Range } from '../../protocol/declaration';
+import type { Mark, Plot, View } from '../../protocol/plot';
 import type { FittedGroup } from '../model';
 import { axisOf, spaced } from '../plots/graph';
-import { thinnedRows } from '../plots/thin';
-import { constant } from '../../formula/algebra';
-import { substitute, type Expression } from '../../formula/expression';
-import { formulaQuantity, parameterQuantities, type Quantity } from '../../inference/quantity';
-import { bandOf } from '../../inference/surface';
-import { finiteSlope, meansOf } from '../../likelihood/regression';
+import { MOST_GROUPS_OVERLAID } from '../plots/groups';
 import { likelihoodPlots } from '../plots/likelihood';
+import {
+  devianceResiduals,
+  fitPlot,
+  MOST_ERROR_BARS,
+  observedCounts,
+  residualPlot,
+  type DrawnRows,
+  type FittedCurve,
+} from '../plots/regression';
+import { thinnedRows } from '../plots/thin';
 import type { CurveFit } from './fit';
-import { withLogAxis } from './log-axis';
+import { logarithmicX, withLogAxis, withLogX } from './log-axis';
 import type { CurveOptions } from './options';
+import { heightAt } from './predictions';
 import type { Problem } from './problem';
 
-export function curvePlots({ state, options: { level } }: FittedGroup<CurveOptions, CurveFit>, view: View): Plot[] {
-  const { problem, optimum, inference } = state;
-  const { shape, rows, noise } = problem;
-  const means = meansOf(shape, rows, noise)(optimum.theta);
+type Group = FittedGroup<CurveOptions, CurveFit>;
+
+const POSITIONS = 601;
+
+export function curvePlots({ state, fit, options: { level } }: Group, view: View): Plot[] {
+  const { problem, inference, means } = state;
+  const { rows, noise, curve } = problem;
   // A formula of several columns has no one curve, so the data is drawn against what the formula predicts.
   const across = rows.abscissa ?? fittedValues(problem, means);
   const summary = against(problem.summary, across);
-  const diagonal = [across.min, across.max];
-  const curve = rows.abscissa
-    ? { label: 'Fit', level, ...graphOf(state, spaced([across.min, across.max], POSITIONS)) }
-    : { label: 'Perfect agreement', level, line: { x: diagonal, y: diagonal } };
+  const predictions = fit.predictions ?? [];
+  const asked = predictions.map(({ x }) => x.value);
+  const span: Range = [Math.min(across.min, ...asked), Math.max(across.max, ...asked)];
+  const scale = rows.abscissa && logarithmicX([rows.abscissa], curve.preset?.isLogarithmic, view);
+  const graph = rows.abscissa
+    ? { label: 'Fit', ...graphOf(state, scale?.positions(span, POSITIONS) ?? spaced(span, POSITIONS)) }
+    : { label: 'Perfect agreement', line: { x: span, y: span } };
   const observed = observations(problem);
-  const plot = {
-    ...fitPlot(summary, 'Data and fitted curve', observed, curve),
-    setsRange: rows.abscissa !== undefined,
-  };
+  const plot = fitPlot(summary, 'Data and fitted curve', observed, { ...graph, level });
+  if (predictions.length > 0)
+    plot.marks.push({
+      type: 'points',
+      shape: 'cross',
+      label: 'Read from the curve',
+      tone: 1,
+      x: asked,
+      y: predictions.map(({ y }) => y.value),
+    });
+  const main = withLogAxis(
+    { ...plot, setsRange: rows.abscissa !== undefined },
+    observed.y,
+    noise === poissonNoise || noise.id === 'proportional',
+    view,
+  );
   return [
-    withLogAxis(plot, observed.y, !noise.isSquares, view),
-    residualPlot(summary, ...residualsOf(problem, means)),
+    withLogX(main, scale, true),
+    withLogX(residualPlot(summary, ...residualsOf(state)), scale),
     ...likelihoodPlots(inference, view),
   ];
 }
 
-const POSITIONS = 601;
-
-/** The curve's height at one x. */
-export function heightAt({ problem: { shape, rows }, inference }: CurveFit, x: number): Quantity {
-  const expression = substitute(shape.expression, (name) => (rows.frame.columns.has(name) ? constant(x) : undefined));
-  return formulaQuantity(expression, parameterQuantities(inference.estimator.estimation.parameters));
+/** All groups' points and curves on one pair of axes. */
+export function curveGroupPlots(groups: Group[], view: View): Plot[] {
+  const drawn = groups.slice(0, MOST_GROUPS_OVERLAID);
+  const abscissas = drawn.flatMap(({ state }) => state.problem.rows.abscissa ?? []);
+  if (abscissas.length === 0) return [];
+  const [
+    {
+      state: { problem },
+      options,
+    },
+  ] = drawn;
+  const scale = logarithmicX(abscissas, problem.curve.preset?.isLogarithmic, view);
+  const span: Range = [Math.min(...abscissas.map(({ min }) => min)), Math.max(...abscissas.map(({ max }) => max))];
+  const plots = drawn.map(({ state, fit }, i) => {
+    const { line } = graphOf(state, scale?.positions(span, 201) ?? spaced(span, 201), false);
+    return fitPlot(against(state.problem.summary, abscissas[i]), '', observations(state.problem, 300), {
+      label: fit.group ?? '',
+      line,
+      level: options.level,
+    });
+  });
+  const marks = plots.flatMap((plot, tone) =>
+    plot.marks.map((mark): Mark => (mark.type === 'region' ? mark : { ...mark, tone })),
+  );
+  const caption = drawn.length < groups.length ? `Shows the first ${drawn.length} groups.` : undefined;
+  return [withLogX({ ...plots[0], id: 'groups', title: 'All groups', caption, marks, setsRange: true }, scale, true)];
 }
 
 /** The curve and its pointwise band, where the formula is defined. */
-function graphOf(fitted: CurveFit, positions: number[]): Pick<FittedCurve, 'line' | 'band'> {
+function graphOf(fitted: CurveFit, positions: number[], hasBand: boolean = true): Pick<FittedCurve, 'line' | 'band'> {
   const {
     problem: { shape, curve, noise },
     optimum,
     inference,
   } = fitted;
-  const valuesAt = (x: number[], expressions: Expression[], theta: number[]): Float64Array[] =>
-    tabulate(
-      expressions,
-      shape.parameters,
-      { rows: x.length, columns: new Map(curve.data.map((name) => [name, Float64Array.from(x)])) },
-      theta,
-    );
-  const [all] = valuesAt(positions, [shape.expression], optimum.theta);
+  const tabulator = (x: number[], expressions: Expression[]): ((theta: number[]) => number[][]) => {
+    const program = compile(expressions, shape.parameters, {
+      rows: x.length,
+      columns: new Map(curve.data.map((name) => [name, Float64Array.from(x)])),
+    });
+    return (theta) => {
+      const columns = expressions.map((): number[] => []);
+      program(theta, (values, _, count) =>
+        columns.forEach((column, k) => column.push(...values[k].subarray(0, count))),
+      );
+      return columns;
+    };
+  };
+  const centre = inference.posterior?.centre ?? optimum.theta;
+  const [all] = tabulator(positions, [shape.expression])(centre);
+  // Every draw of a posterior is a curve of its own, so a band takes fewer positions.
   const x = positions.filter((_, i) => Number.isFinite(all[i]));
-  const heights = (theta: number[]): number[] => Array.from(valuesAt(x, [shape.expression], theta)[0]);
+  const knots = inference.posterior ? x.filter((_, i) => i % 4 === 0 || i === x.length - 1) : x;
+  const [heightsAt, slopesAt] = [[shape.expression], shape.jacobian].map((expressions) =>
+    tabulator(knots, expressions),
+  );
   const gradients = (theta: number[]): number[][] => {
-    const slopes = valuesAt(x, shape.jacobian, theta);
-    return x.map((_, i) => slopes.map((slope) => finiteSlope(slope[i])));
+    const slopes = slopesAt(theta);
+    return knots.map((_, i) => slopes.map((slope) => finiteSlope(slope[i])));
   };
   const [least, most] = noise.range ?? [-Infinity, Infinity];
   const possible = (values: number[]): number[] => values.map((value) => Math.min(Math.max(value, least), most));
-  const band = bandOf(inference.estimator, { x, heights, gradients, at: (position) => heightAt(fitted, position) });
+  const band =
+    hasBand && x.length > 0
+      ? bandOf(inference, {
+          x: knots,
+          heights: (theta) => heightsAt(theta)[0],
+          gradients,
+          at: (position) => heightAt(fitted, position),
+        })
+      : undefined;
   return {
-    line: { x, y: possible(heights(optimum.theta)) },
-    band: band && { x, low: possible(band.low), high: possible(band.high) },
+    line: { x, y: possible(all.filter(Number.isFinite)) },
+    band: band && { x: knots, low: possible(band.low), high: possible(band.high) },
   };
 }
 
-function observations({ summary, noise, rows: { y, sigma, exposure } }: Problem): DrawnRows {
-  if (!noise.isSquares) return observedCounts(summary);
-  const rows = thinnedRows(y);
+function observations({ summary, noise, rows: { y, sigma, exposure, abscissa } }: Problem, most?: number): DrawnRows {
+  if (noise === poissonNoise) return observedCounts(summary);
+  const rows = thinnedRows(y, most);
   const { title } = axisOf(seriesOf(summary, 'y'));
+  const divisor = summary.series.find(({ values }) => values === exposure);
+  const hasBars = rows.length <= MOST_ERROR_BARS;
   const heights = (bars: number): number[] =>
     rows.map((row) => (y[row] + bars * (sigma?.[row] ?? 0)) / (exposure?.[row] ?? 1));
+  // Jeffreys' 68.3% interval of each share.
+  const share = (side: number): number[] =>
+    rows.map((row) =>
+      y[row] === (side < 0 ? 0 : exposure?.[row])
+        ? Number(side > 0)
+        : betaQuantile(normalCdf(side), y[row] + 0.5, (exposure?.[row] ?? 1) - y[row] + 0.5),
+    );
+  const errors = abscissa && hasBars && noise.isSquares ? errorsOf(summary, abscissa) : undefined;
+  const [left, right] = [-1, 1].map(
+    (side) => errors && rows.map((row) => (abscissa?.values[row] ?? 0) + side * errors[row]),
+  );
   return {
     rows,
-    axis: { title: exposure ? `${title} / ${axisOf(seriesOf(summary, 'exposure')).title}` : title },
+    axis: { title: divisor ? `${title} / ${axisOf(divisor).title}` : title },
     y: heights(0),
-    ...(sigma && rows.length <= MOST_ERROR_BARS && { low: heights(-1), high: heights(1) }),
+    ...(sigma && hasBars && { low: heights(-1), high: heights(1) }),
+    ...(divisor?.role === 'trials' && hasBars && { low: share(-1), high: share(1) }),
+    ...(errors && { left, right }),
   };
 }
 
-function residualsOf(
-  { noise, rows: { y, sigma } }: Problem,
-  means: Float64Array,
-): [title: string, residuals: Float64Array] {
-  if (!noise.isSquares) return ['Deviance residual', devianceResiduals(y, means)];
-  return [
-    sigma ? 'Residual / error bar' : 'Residual',
-    y.map((value, row) => (value - means[row]) / (sigma?.[row] ?? 1)),
-  ];
+function residualsOf({ problem: { noise }, rows, means }: CurveFit): [title: string, residuals: Float64Array] {
+  if (noise === poissonNoise) return ['Deviance residual', devianceResiduals(rows.y, means)];
+  const title = rows.sigma
+    ? 'Residual / error'
+    : noise.isSquares
+      ? 'Residual'
+      : noise.range
+        ? 'Pearson residual'
+        : 'Residual / fit';
+  return [title, rows.y.map((value, row) => (value - means[row]) / Math.sqrt(noise.variance(means[row], rows, row)))];
 }
 
 function fittedValues({ rows: { exposure } }: Problem, means: Float64Array): Series {

@@ -5,6 +5,10 @@ export interface Preset {
   formula: string;
   /** The quantities that are usually wanted of it. */
   derived?: (valueOf: (name: string) => number) => Record<string, string>;
+  /** Other values that draw the same curve, where they are the usual way to name it. */
+  mirrored?: (valueOf: (name: string) => number) => Record<string, number>;
+  /** It is usually drawn against the logarithm of x. */
+  isLogarithmic?: boolean;
 }
 
 export const DEFAULT_DEGREE = 2;
@@ -48,6 +52,16 @@ export const PRESETS: Preset[] = [
   },
   { id: 'logistic', label: 'Logistic', formula: 'L/(1 + exp(-k*(x - x0)))' },
   { id: 'michaelis-menten', label: 'Michaelis-Menten', formula: 'Vmax*x/(Km + x)' },
+  {
+    id: 'dose-response',
+    label: 'Dose and response',
+    formula: 'Bottom + (Top - Bottom)/(1 + (EC50/x)^Hill)',
+    isLogarithmic: true,
+    mirrored: (valueOf): Record<string, number> =>
+      valueOf('Top') < valueOf('Bottom')
+        ? { Top: valueOf('Bottom'), Bottom: valueOf('Top'), Hill: -valueOf('Hill') }
+        : {},
+  },
 ];
 
 /** The straight line when none is chosen. */

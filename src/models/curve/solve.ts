@@ -4,10 +4,19 @@ import { bestOf, finished, minimise, type Effort, type Optimum } from '../../inf
 import { MANY_ROWS } from '../../inference/profile';
 import { regressionTerm } from '../../likelihood/regression';
 import type { Term } from '../../likelihood/term';
+import { brief } from '../../report/round';
 import { relabelled } from './labelling';
-import type { Problem, Shape } from './problem';
+import { hasErrorBars, termOf, type Problem } from './problem';
 import { search } from './search';
+import { leftoverStarts } from './search/leftovers';
 import { sampleOf, smaller } from './search/sample';
+
+/** A problem at the minimum of its deviance. The value is infinite if the formula was nowhere defined. */
+export interface Solved {
+  problem: Problem;
+  term: Term;
+  optimum: Solution;
+}
 
 export interface Solution extends Optimum {
   /**
@@ -15,29 +24,63 @@ export interface Solution extends Optimum {
    * found a `better` one than the proper fit that they led to, which is kept since it may be the one wanted.
    */
   elsewhere?: 'replaced' | 'better';
+  /** Other minima that the search found. */
+  others?: number[][];
 }
 
 /**
  * The best fit: downhill from the starting values as far as they are given, since they may pick one peak of many,
- * and otherwise the best that a search finds. Its value is infinite if the formula was nowhere defined.
+ * and otherwise the best that a search finds. `hint` is one more place to descend from.
  */
-export function solve(problem: Problem, term: Term, start: Map<string, number>): Solution {
-  const best = bestOptimum(problem, term, start);
-  if (best.value === Infinity) return best;
+export function solve(problem: Problem, given: Map<string, number>, hint?: number[]): Solved {
+  // A start at x = 0 says little about a parameter that is taken elsewhere.
+  const start = new Map([...given].filter(([name]) => !problem.origin?.atZero.has(name)));
+  // Errors in x are left out of the search, and taken in for the last descent.
+  const { errorSources, rows } = problem;
+  const plain = errorSources
+    ? {
+        ...problem,
+        errorSources: undefined,
+        rows: { ...rows, sigma: rows.sigma?.includes(0) ? undefined : rows.sigma },
+      }
+    : problem;
+  const [term, plainTerm] = [termOf(problem), errorSources && termOf(plain)];
+  const found = bestOptimum(plain, plainTerm ?? term, start, hint);
+  return settled(
+    problem,
+    term,
+    errorSources && found.value < Infinity ? { ...found, ...minimise(term, found.theta, effortFor(problem)) } : found,
+    start,
+  );
+}
+
+/** Downhill from the fit of a like problem, without a search. Undefined if that leads to no proper fit. */
+export function solveNear(problem: Problem, theta: number[]): Solved | undefined {
+  const term = termOf(problem);
+  const optimum = minimise(term, theta, { ...effortFor(problem), damping: 1e-3, iterations: 30 });
+  const start = new Map(problem.shape.parameters.map((name, j) => [name, theta[j]]));
+  return isSound(problem, term, optimum) ? settled(problem, term, optimum, start) : undefined;
+}
+
+function settled(problem: Problem, term: Term, best: Solution, start: Map<string, number>): Solved {
+  if (best.value === Infinity) return { problem, term, optimum: best };
   const last = finished(best);
   const theta = relabelled(problem, last, start);
   const other = theta === last.theta ? undefined : term.linearise?.(theta);
-  return other && other.value <= best.value * (1 + 1e-6) + 1e-9 * slack(problem)
-    ? { ...last, theta, factor: other.factor }
-    : last;
+  const isSame = other && other.value <= best.value * (1 + 1e-6) + 1e-9 * slack(problem);
+  return { problem, term, optimum: isSame ? { ...last, theta, next: theta, factor: other.factor } : last };
 }
 
-export function parametersOf({ parameters, bounds, linear }: Shape): Parameter[] {
-  return parameters.map((name, j) => ({ ...plainParameter(name, [...bounds[j]]), keepsSign: !linear[j] }));
+export function parametersOf({ shape: { parameters, bounds, linear }, origin, rows }: Problem): Parameter[] {
+  return parameters.map((name, j) => ({
+    ...plainParameter(name, [...bounds[j]]),
+    keepsSign: !linear[j],
+    label: origin?.atZero.has(name) ? `${name} at ${rows.abscissa?.name} = ${brief(origin.at, 15)}` : undefined,
+  }));
 }
 
 /** A gain of ε times the value per row is a step of √ε standard errors. */
-export function effortFor({ shape, rows }: Problem): Effort {
+function effortFor({ shape, rows }: Problem): Effort {
   const isLarge = rows.y.length > MANY_ROWS;
   return { bounds: shape.bounds, relative: (isLarge ? 1e-3 : 1e-16) / rows.y.length, iterations: isLarge ? 40 : 200 };
 }
@@ -45,23 +88,26 @@ export function effortFor({ shape, rows }: Problem): Effort {
 /** Three standard errors. */
 const CLEARLY_BETTER = 9;
 
-function bestOptimum(problem: Problem, term: Term, start: Map<string, number>): Solution {
-  const { shape, rows, noise } = problem;
+function bestOptimum(problem: Problem, term: Term, start: Map<string, number>, hint?: number[]): Solution {
+  const { shape, noise } = problem;
   const effort = effortFor(problem);
   const given = shape.parameters.map((name) => start.get(name) ?? 0);
   if (term.isQuadratic) return minimise(term, given, effort);
 
   const isComplete = shape.parameters.every((name) => start.has(name));
   const direct = isComplete ? [fromAfar(problem, term, given)] : [];
-  if (term.cost > MANY_ROWS && direct.some((optimum) => isSound(shape, term, optimum))) return direct[0];
+  if (term.cost > MANY_ROWS && direct.some((optimum) => isSound(problem, term, optimum))) return direct[0];
 
-  const near = bestOf([...direct, ...searched(problem, term, start)]) ?? minimise(term, given, effort);
-  if (!shape.parameters.some((name, j) => start.has(name) && !shape.linear[j])) return near;
+  const isPlaced = shape.parameters.some((name, j) => start.has(name) && !shape.linear[j]);
+  const optima = [...direct, ...searched(problem, term, start), ...(hint ? [minimise(term, hint, effort)] : [])];
+  const near = bestOf(optima) ?? minimise(term, given, effort);
+  if (!isPlaced) return { ...improved(problem, term, near), others: optima.map(({ theta }) => theta) };
   const anywhere = bestOf([near, ...searched(problem, term, new Map())]) ?? near;
   if (anywhere === near) return near;
-  if (!isSound(shape, term, near)) return { ...anywhere, elsewhere: 'replaced' };
-  const dispersion = noise.isSquares && !rows.sigma ? Math.max(anywhere.value / term.count, 1e-20 * slack(problem)) : 1;
-  return isSound(shape, term, anywhere) && near.value - anywhere.value > CLEARLY_BETTER * dispersion
+  if (!isSound(problem, term, near)) return { ...anywhere, elsewhere: 'replaced' };
+  const dispersion =
+    noise.isDispersed && !hasErrorBars(problem) ? Math.max(anywhere.value / term.count, 1e-20 * slack(problem)) : 1;
+  return isSound(problem, term, anywhere) && near.value - anywhere.value > CLEARLY_BETTER * dispersion
     ? { ...near, elsewhere: 'better' }
     : near;
 }
@@ -77,6 +123,18 @@ function searched(problem: Problem, term: Term, kept: Map<string, number>): Opti
   return noise.isSquares || fitsWell || shape.linear.every(Boolean) ? optima : [...optima, ...polished(3)];
 }
 
+/** Moves a peak or a wave to what the residuals still show, for as long as that gains. */
+function improved(problem: Problem, term: Term, from: Optimum): Optimum {
+  const startsFrom = leftoverStarts(problem);
+  let best = from;
+  for (let round = 0, before; best !== before && best.value < Infinity && round < 4; round++) {
+    before = best;
+    const starts = startsFrom(best.theta).filter((theta) => term.value(theta) < 1.05 * best.value);
+    best = bestOf([best, ...starts.map((theta) => minimise(term, theta, effortFor(problem)))]) ?? best;
+  }
+  return best;
+}
+
 /** Descends on few rows first, so that all the rows are mostly needed for one or two passes. */
 function fromAfar(problem: Problem, term: Term, start: number[]): Optimum {
   const { shape, rows, noise } = problem;
@@ -88,17 +146,17 @@ function fromAfar(problem: Problem, term: Term, start: number[]): Optimum {
     relative: 1e-8,
   });
   const polished = rough.converged ? minimise(term, rough.next, effort) : undefined;
-  return polished && isSound(shape, term, polished) ? polished : minimise(term, start, cautious);
+  return polished && isSound(problem, term, polished) ? polished : minimise(term, start, cautious);
 }
 
-export function isSound(shape: Shape, term: Term, optimum: Optimum): boolean {
+function isSound(problem: Problem, term: Term, optimum: Optimum): boolean {
   return (
     optimum.converged &&
-    estimationOf({ ...term, curvature: undefined }, parametersOf(shape), optimum).unidentifiable.length === 0
+    estimationOf({ ...term, curvature: undefined }, parametersOf(problem), optimum).unidentifiable.length === 0
   );
 }
 
 /** A change of the deviance that is small beside the data, for a fit so exact that its own value is no guide. */
 function slack({ rows: { y, sigma }, noise }: Problem): number {
-  return noise.isSquares ? y.reduce((most, value, row) => Math.max(most, (value / (sigma?.[row] ?? 1)) ** 2), 0) : 1;
+  return noise.isSquares ? y.reduce((most, value, row) => Math.max(most, (value / (sigma?.[row] || 1)) ** 2), 0) : 1;
 }

@@ -1,14 +1,11 @@
 import { bisectRight, cumsum, least, max, range, sum } from 'd3-array';
-import { boundsOf, rankOf } from '../../inference/estimation';
-import { minimise } from '../../inference/optimum';
-import { finiteOrInfinity } from '../../likelihood/term';
+import { rankOf } from '../../inference/estimation';
 import { upperTail, type Cumulants } from '../../numeric/cumulants';
-import { timesLog } from '../../numeric/special';
 import { seriesOf } from '../../numeric/summary';
 import type { Weighted } from '../../numeric/tally';
 import type { Fit, Note } from '../../protocol/result';
-import { brief } from '../../report/round';
-import type { FamilyFit } from './fit';
+import { brief, pIs } from '../../report/round';
+import type { FamilyFit } from './maximise';
 
 type Vector = number[];
 
@@ -28,7 +25,7 @@ export function fitTest(fitted: FamilyFit): Pick<Fit, 'statistics' | 'notes'> {
 }
 
 function noteOnMisfit({ family, data }: FamilyFit, pValue: number, largestGap: number, hasOutlier: boolean): Note {
-  const test = `fit test p ${pValue < 0.001 ? '< 0.001' : `= ${brief(pValue, 2)}`}`;
+  const test = `fit test ${pIs(pValue)}`;
   const gap = `Its cumulative share differs from the data's by up to ${brief(100 * largestGap, 2)} percentage points.`;
   const isSlight = data.sample.n >= 5000 && largestGap < 0.01 && !hasOutlier;
   const verdict = isSlight
@@ -41,14 +38,22 @@ function noteOnMisfit({ family, data }: FamilyFit, pValue: number, largestGap: n
  * A test on the most extreme value alone, which a test on the whole CDF hardly feels: n times the tail beyond it,
  * over its share of the level. Where the support ends at zero the lower tail is left out, as rounding can reach it.
  */
-function outlierTest({ family, origin, distributionAt, estimation, data: { summary } }: FamilyFit): {
+function outlierTest({
+  family,
+  origin,
+  seenAt,
+  estimation,
+  data: { summary, window, isRounded, step = 0 },
+}: FamilyFit): {
   pValue: number;
   notes: Note[];
 } {
   const { n, min, max, values } = seriesOf(summary, 'x');
-  const { cdf } = distributionAt(estimation.optimum.theta);
-  const above = family.support === 'counts' ? cdf(max - 1, 'upper') : cdf(max - origin, 'upper');
-  const below = family.support === 'real' ? cdf(min - origin) : 1;
+  const { cdf } = seenAt(estimation.optimum.theta);
+  const half = family.support === 'counts' ? 1 : isRounded ? step / 2 : 0;
+  // A value on the edge of a window is as likely as any other.
+  const above = max === window?.[1] ? 1 : cdf(max - origin - half, 'upper');
+  const below = family.support === 'real' && min !== (window ?? family.domain)?.[0] ? cdf(min - origin + half) : 1;
   const pValue = (n * Math.min(above, below)) / OUTLIER_SHARE;
   if (!(pValue < 0.05)) return { pValue: 1, notes: [] };
 
@@ -67,18 +72,21 @@ function outlierTest({ family, origin, distributionAt, estimation, data: { summa
 function andersonDarling(fitted: FamilyFit): { pValue: number; largestGap: number } | undefined {
   const { estimation, family, data } = fitted;
   const { n, tally } = data.sample;
-  const free = rankOf(estimation);
+  const own = family.parameters.filter(({ name }) => estimation.parameters.some((each) => each.name === name)).length;
+  const axes = range(rankOf(estimation))
+    .map((k) => estimation.covariance.map((row) => row[k]))
+    .filter((axis) => axis.slice(0, own).some(Boolean))
+    .slice(0, own);
+  const free = axes.length;
   const isContinuous = family.support !== 'counts';
   if (!estimation.hasErrors || n < 5 || (isContinuous && tally.values.length <= free + 1)) return undefined;
-  const isCoarse = isContinuous && tally.weights.some((repeats) => repeats > n / 10 && repeats >= 20);
-  const point = isCoarse ? refitted(fitted) : estimation.optimum.theta;
+  const point = estimation.optimum.theta;
   const cells = cellsOf(fitted, point);
   if (cells.edges.length <= free) return undefined;
 
   const shares = sharesAt(fitted, point, cells);
   const below = cumulated(shares);
   const gaps = moved(scaled(cells.observed, 1 / n), shares, -1);
-  const axes = range(free).map((k) => estimation.covariance.map((row) => row[k]));
   const changes = axes.map((axis) => moved(sharesAt(fitted, moved(point, axis, 0.01), cells), shares, -1));
   const fittedDirections = orthonormal(changes, shares);
   const left = cumulated(without(gaps, fittedDirections, shares));
@@ -89,23 +97,8 @@ function andersonDarling(fitted: FamilyFit): { pValue: number; largestGap: numbe
   return Number.isNaN(pValue) ? undefined : { pValue, largestGap: max(cumulated(gaps), Math.abs) ?? 0 };
 }
 
-/** Coarse rounding biases a fit that takes the values as exact, and a large sample would show that as a misfit. */
-function refitted(fitted: FamilyFit): Vector {
-  const { term, optimum } = fitted.estimation;
-  const cells = cellsOf(fitted, optimum.theta);
-  const value = (point: Vector): number =>
-    finiteOrInfinity(-2 * sum(sharesAt(fitted, point, cells), (p, j) => timesLog(cells.observed[j], p)));
-  const found = minimise({ ...term, value, corner: undefined }, optimum.theta, {
-    bounds: boundsOf(fitted.estimation),
-    absolute: 0.01,
-    iterations: 20,
-    near: optimum.factor,
-  });
-  return found.converged ? found.next : optimum.theta;
-}
-
-function sharesAt({ distributionAt }: FamilyFit, point: Vector, { edges }: Cells): Vector {
-  const { cdf } = distributionAt(point);
+function sharesAt({ seenAt }: FamilyFit, point: Vector, { edges }: Cells): Vector {
+  const { cdf } = seenAt(point);
   return [...edges.map((edge) => cdf(edge)), 1].map((F, j, all) => F - (j > 0 ? all[j - 1] : 0));
 }
 
@@ -121,8 +114,8 @@ const FAR_TAIL = [1e-3, 3e-4, 1e-4, 1e-5, 1e-6, 1e-8];
 const SHARES = [...range(1, 30).map((j) => Math.sin((Math.PI * j) / 60) ** 2), ...FAR_TAIL.flatMap((p) => [p, 1 - p])];
 
 /** Cells at the quantiles of a fitted distribution, finer in its tails, that never split a rounded value's share. */
-function cellsOf({ family, data: { sample }, origin, distributionAt }: FamilyFit, point: Vector): Cells {
-  const distribution = distributionAt(point);
+function cellsOf({ family, data: { sample }, origin, seenAt }: FamilyFit, point: Vector): Cells {
+  const distribution = seenAt(point);
   const { tally } = sample;
   const quantiles = SHARES.map((p) => distribution.quantile(p) + origin);
   const isCounts = family.support === 'counts';

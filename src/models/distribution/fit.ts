@@ -1,196 +1,122 @@
-import type { Distribution, Family, FamilyParameter } from '../../distributions/family';
-import { estimationOf, type Estimation, type Parameter } from '../../inference/estimation';
-import { byName, infer, type Inference, type Settings } from '../../inference/infer';
-import { bestOf, finished, minimise, optimumAt } from '../../inference/optimum';
-import { IDENTITY, LOG, LOGIT, type Quantities, type Quantity, type Transform } from '../../inference/quantity';
+import { range } from 'd3-array';
+import { isMixture, mixtureOf } from '../../distributions/mixture';
+import { parseFormula } from '../../formula/parse';
+import { infer, type Inference } from '../../inference/infer';
+import { formulaQuantity, LOG, LOGIT, type Quantities, type Quantity } from '../../inference/quantity';
 import { verdictOf } from '../../inference/verdict';
-import { sampleTerm } from '../../likelihood/sample';
-import type { Term } from '../../likelihood/term';
-import type { Range } from '../../protocol/declaration';
 import { isRefusal, type Estimate, type Note, type Refusal } from '../../protocol/result';
 import { brief } from '../../report/round';
-import type { Solved } from '../model';
+import type { StatefulFit } from '../model';
 import { fitTest } from './fit-test';
 import { labelOf } from './labels';
-import { obstacleTo, type SampleData } from './observations';
-
-export interface DistributionOptions extends Settings {
-  family?: string;
-  kind?: 'counts' | 'continuous';
-  above?: number;
-  percentile?: number;
-}
-
-/** A family at the maximum of its likelihood. */
-export interface FamilyFit {
-  family: Family;
-  data: SampleData;
-  estimation: Estimation;
-  /** It is taken from the values and the location alike, so that a large offset costs no digits. */
-  origin: number;
-  /** The distribution of x − origin at a point. */
-  distributionAt: (theta: number[]) => Distribution;
-}
+import { isUnfit, maximise, type FamilyFit } from './maximise';
+import type { DistributionOptions } from './options';
 
 export type DistributionState = FamilyFit & { inference: Inference };
 
-/** A family that cannot take the data. The message of the reason is a clause, to follow the family's name. */
-export interface Unfit {
-  family: Family;
-  reason: Note;
-}
-
-/** Two maxima come close in height in a sample smaller than this; in a larger one that would be a coincidence. */
-const SMALL_SAMPLE = 40;
-
-export function maximise(family: Family, data: SampleData, options: DistributionOptions): FamilyFit | Unfit {
-  const reason = obstacleTo(family, data, options);
-  if (reason) return { family, reason };
-  const { sample } = data;
-  const [fixed, bounds, start] = [byName(options.fixed), byName(options.bounds), byName(options.start)];
-  const origin =
-    family.support === 'real' && family.parameters.some(({ kind }) => kind === 'location') ? sample.median : 0;
-  const free = family.parameters.filter(({ name }) => !fixed.has(name));
-  const parameters = free.map((each) => parameterOf(each, origin, bounds.get(each.name)));
-  const readers = family.parameters.map((each) => {
-    const [j, { toValue }] = [free.indexOf(each), transformOf(each, 0)];
-    const known = (fixed.get(each.name) ?? 0) - (each.kind === 'location' ? origin : 0);
-    return (theta: number[]): number => (j < 0 ? known : toValue(theta[j]));
-  });
-  const valuesAt = (theta: number[]): number[] => readers.map((read) => read(theta));
-  const termFor = (fineness?: number): Term => ({
-    ...sampleTerm(
-      family,
-      data.observed(origin, fineness),
-      free.map(({ name }) => name),
-      valuesAt,
-    ),
-    roughErrors: (theta) =>
-      free.map(
-        (each) =>
-          (each.kind === 'location' ? valuesAt(theta)[family.parameters.indexOf(each) + 1] : 1) / Math.sqrt(sample.n),
-      ),
-    domain: free.map((each) => (each.kind === 'limit' ? [0, Infinity] : [-Infinity, Infinity])),
-    corner: free.find(({ name }) => name === family.corner)?.name,
-    coarse: (rows) => (rows <= 100 ? termFor(3) : undefined),
-  });
-  const term = termFor();
-
-  const guesses = family.starts(sample);
-  const starts = guesses.map((values) =>
-    parameters.map(({ name, transform }) =>
-      transform.toCoordinate(start.get(name) ?? values[family.parameters.findIndex((each) => each.name === name)]),
-    ),
-  );
-  const effort = { bounds: parameters.map((each) => each.bounds), absolute: 1e-12 * sample.n, iterations: 100 };
-  const isPlain = fixed.size + bounds.size + start.size === 0;
-  const errors = isPlain ? family.errors?.(guesses[0]) : undefined;
-  const optimum = errors
-    ? optimumAt(
-        starts[0],
-        term.value(starts[0]),
-        errors.map((error, j) =>
-          [...errors, 0].map((_, k) =>
-            k === j ? (Math.sqrt(sample.n) * parameters[j].transform.slope(guesses[0][j])) / error : 0,
-          ),
-        ),
-      )
-    : bestOf(starts.map((theta) => minimise(term, theta, effort)).filter(({ converged }) => converged));
-  if (!optimum || optimum.value === Infinity)
-    return { family, reason: { code: 'no-maximum', message: 'no maximum of the likelihood was found' } };
-  // A start that is already the top, as a closed form is, keeps all its digits.
-  const estimation = estimationOf(
-    term,
-    parameters,
-    starts.some((theta) => theta.every((at, j) => at === optimum.theta[j])) ? optimum : finished(optimum),
-  );
-  const otherStarts = starts.length > 1 && sample.n < SMALL_SAMPLE ? starts : [];
-  return {
-    family,
-    data,
-    origin,
-    estimation: { ...estimation, otherStarts },
-    distributionAt: (theta) => family.at(valuesAt(theta)),
-  };
-}
-
-export function isUnfit(outcome: object): outcome is Unfit {
-  return 'reason' in outcome && 'family' in outcome;
+/** What a typed density adds to its fit. */
+export interface Extras {
+  quantities?: (known: Quantities) => Quantities;
+  doubts?: string[];
+  notes?: Note[];
 }
 
 /** The estimates, the fit test and the notes of a family that has been maximised. */
-export function report(fitted: FamilyFit, options: DistributionOptions): Solved<DistributionState> | Refusal {
-  const { family, estimation, data } = fitted;
+export function report(
+  found: FamilyFit,
+  options: DistributionOptions,
+  extras: Extras = {},
+  onProgress?: (done: number) => void,
+): StatefulFit<DistributionState> | Refusal {
+  const { family, data } = found;
+  const surplus = surplusComponent(found, options);
+  const fitted =
+    surplus && !options.priors
+      ? { ...found, estimation: { ...found.estimation, withheld: [...found.estimation.parameters.keys()] } }
+      : found;
+  const { estimation } = fitted;
   const names = family.parameters.map(({ name }) => name);
+  const count = isMixture(family) ? family.componentsAt([]).length : 0;
+  if (isMixture(family)) names.splice(-family.base.parameters.length, 0, `weight${count}`);
+  const quantities = (known: Quantities): Quantities =>
+    new Map([
+      ...lastWeight(count, known),
+      ...(extras.quantities?.(known) ?? []),
+      ...distributionQuantities(fitted, options),
+    ]);
   const inference = infer(
     estimation,
-    { names, quantities: () => tailQuantities(fitted, options), derived: { expectedValue: family.mean } },
+    { names, quantities, derived: family.mean ? { expectedValue: family.mean } : {}, onProgress },
     options,
   );
   if (isRefusal(inference)) return inference;
-  const { estimates, matrices, matrixNames, doubts } = inference;
+  const { estimates } = inference.fit;
   if (estimates.percentile && family.support === 'counts') estimates.percentile = wholeNumbers(estimates.percentile);
 
   const { n } = data.sample;
-  const [k, logLikelihood] = [estimation.parameters.length, -estimation.optimum.value / 2];
-  const test = fitTest(fitted);
+  const k = family.parameters.filter(({ name }) => estimation.parameters.some((each) => each.name === name)).length;
+  const logLikelihood = -estimation.optimum.value / 2;
+  const test = data.censored ? { statistics: {}, notes: [] } : fitTest(fitted);
+  const doubts = [...(extras.doubts ?? []), ...(surplus ? [surplus] : []), ...inference.doubts];
   return {
     family: family.id,
     n,
-    estimates,
+    ...inference.fit,
     statistics: {
       ...test.statistics,
       logLikelihood,
       aic: 2 * k - 2 * logLikelihood,
       bic: k * Math.log(n) - 2 * logLikelihood,
+      ...inference.fit.statistics,
     },
-    matrices,
-    matrixNames,
     notes: [
-      ...(doubts.length > 0 ? [verdictOf(doubts)] : []),
+      ...(doubts.length > 0 || inference.posterior
+        ? [verdictOf(doubts, 'The sampler converged on the posterior.')]
+        : []),
+      assumptionsOf(fitted),
       ...test.notes,
-      ...notesOnLimits(family, estimates),
+      ...(inference.posterior ? [] : notesOnLimits(fitted, estimates)),
+      ...(extras.notes ?? []),
       ...inference.notes,
     ],
     state: { ...fitted, inference },
   };
 }
 
-/** A location is measured from the origin, a scale or a shape by its logarithm, and a ν that may be infinite as ln(1 + 1/ν). */
-function transformOf({ kind }: FamilyParameter, origin: number): Transform {
-  if (kind === 'location')
-    return { ...IDENTITY, toCoordinate: (value) => value - origin, toValue: (at) => at + origin };
-  if (kind !== 'limit') return LOG;
+function assumptionsOf({ family, data: { isRounded, step = 0, window } }: FamilyFit): Note {
+  const hasCells = isRounded && family.support !== 'counts';
+  const rounding = hasCells ? `, rounded to steps of ${brief(step)}` : '';
+  const seen = window
+    ? `, seen only ${[window[0] > -Infinity && `from ${brief(window[0])}`, window[1] < Infinity && `up to ${brief(window[1])}`].filter(Boolean).join(' ')}`
+    : '';
+  const fixes = hasCells ? [{ label: 'Take the values as exact', options: { rounded: false } }] : undefined;
   return {
-    toCoordinate: (value) => Math.log1p(1 / value),
-    toValue: (at) => 1 / Math.expm1(at),
-    slope: (value) => -value * (value + 1),
+    code: 'errors',
+    message: `Errors assume independent values from this distribution${rounding}${seen}.`,
+    ...(fixes && { fixes }),
   };
 }
 
-function parameterOf(
-  parameter: FamilyParameter,
-  origin: number,
-  [low, high]: Range = [-Infinity, Infinity],
-): Parameter {
-  const { name, kind } = parameter;
-  const transform = transformOf(parameter, origin);
-  const least = kind === 'location' ? -Infinity : kind === 'limit' ? parameter.least : 0;
-  const bounds = [Math.max(low, least), Math.max(high, least)]
-    .map(transform.toCoordinate)
-    .sort((a, b) => a - b) as Range;
-  return {
-    name,
-    label: labelOf(name),
-    transform,
-    bounds,
-    atInfinity: kind === 'limit' ? parameter.atInfinity : undefined,
-  };
+/** Says so if one component fewer fits nearly as well. The ratio's 95th percentile is about 3 for each added parameter, and 2 more. */
+function surplusComponent({ family, data, estimation }: FamilyFit, { level }: DistributionOptions): string | undefined {
+  if (!isMixture(family)) return undefined;
+  const count = family.componentsAt([]).length;
+  const fewer = maximise(count > 2 ? mixtureOf(family.base, count - 1) : family.base, data, { level });
+  const gain = isUnfit(fewer) ? Infinity : fewer.estimation.optimum.value - estimation.optimum.value;
+  if (gain > 3 * (family.base.parameters.length + 1) + 2) return undefined;
+  return `The data does not show ${count} components: ${count - 1} ${count > 2 ? 'fit' : 'fits'} about as well, so these values mean little.`;
+}
+
+function lastWeight(count: number, known: Quantities): [string, Quantity][] {
+  const formula = parseFormula(['1', ...range(1, count).map((k) => `weight${k}`)].join(' - '));
+  return count > 0 && !isRefusal(formula)
+    ? [[`weight${count}`, { ...formulaQuantity(formula.expression, known), transform: LOGIT }]]
+    : [];
 }
 
 /** P(X > a), and the smallest x with P(X ≤ x) ≥ percentile/100. For counts that runs smoothly until it is reported. */
-function tailQuantities(
-  { family: { support }, estimation, origin, distributionAt }: FamilyFit,
+function distributionQuantities(
+  { family: { support, mean }, estimation, origin, distributionAt }: FamilyFit,
   { above, percentile }: DistributionOptions,
 ): Quantities {
   const uses = [...estimation.parameters.keys()];
@@ -199,7 +125,7 @@ function tailQuantities(
     const x = support === 'counts' ? Math.floor(above) : above - origin;
     const isCertain = support !== 'real' && x < 0;
     quantities.set('probabilityAbove', {
-      value: (theta) => (isCertain ? 1 : distributionAt(theta).cdf(x, 'upper')),
+      value: (theta) => distributionAt(theta).cdf(x, 'upper'),
       uses: isCertain ? [] : uses,
       transform: LOGIT,
     });
@@ -212,6 +138,9 @@ function tailQuantities(
       transform,
     });
   }
+  const meanAt = (theta: number[]): number => distributionAt(theta).mean ?? NaN;
+  if (!mean && Number.isFinite(meanAt(estimation.optimum.theta)))
+    quantities.set('expectedValue', { value: meanAt, uses });
   return quantities;
 }
 
@@ -224,7 +153,7 @@ function wholeNumbers({ value, interval }: Estimate): Estimate {
 }
 
 /** Why a value or an end of an interval is missing. */
-function notesOnLimits({ parameters }: Family, estimates: Record<string, Estimate>): Note[] {
+function notesOnLimits({ family: { parameters }, estimation }: FamilyFit, estimates: Record<string, Estimate>): Note[] {
   const notes = parameters.flatMap((parameter): Note[] => {
     const { value, interval } = estimates[parameter.name];
     const name = labelOf(parameter.name).toLowerCase();
@@ -237,7 +166,7 @@ function notesOnLimits({ parameters }: Family, estimates: Record<string, Estimat
       },
     ];
   });
-  if (!estimates.probabilityAbove || estimates.probabilityAbove.interval) return notes;
+  if (!estimates.probabilityAbove || estimates.probabilityAbove.interval || estimation.withheld) return notes;
   return [
     ...notes,
     {

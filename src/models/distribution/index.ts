@@ -1,64 +1,36 @@
-import { PARAMETER_OPTIONS, RESULT_OPTIONS } from '../../inference/infer';
+import { COUNT } from '../../protocol/declaration';
 import type { Model } from '../model';
+import { posteriorNetwork } from '../plots/posterior';
 import { robust } from '../robust';
 import { hasNumbers } from '../suits';
-import { FAMILIES } from '../../distributions';
-import type { DistributionOptions, DistributionState } from './fit';
+import type { DistributionState } from './fit';
+import { QUANTITIES } from './labels';
+import { DISTRIBUTION_OPTIONS, type DistributionOptions } from './options';
 import { distributionPlots } from './plots';
-import { labelOf, QUANTITIES } from './labels';
 import { fitDistribution } from './rank';
+import { chooseWithStatus } from './status';
 import { distributionWorking } from './working';
 
 export const distribution: Model<DistributionOptions, DistributionState> = {
   id: 'distribution',
   title: 'Distribution',
-  description: 'Which distribution is it? Twelve families fitted, tested and ranked',
+  description: 'Twelve families ranked; also lifetimes with survivors, mixtures and typed densities',
   intervals: 'confidence',
-  roles: [{ name: 'x', label: 'Column' }],
-  options: [
-    {
-      name: 'family',
-      label: 'Family',
-      help: 'The one family to fit; without it, all that can take the data are ranked.',
-      kind: 'choice',
-      choices: FAMILIES.map(({ id }) => ({ value: id, label: labelOf(id) })),
-      unset: 'All, ranked',
-    },
-    {
-      name: 'kind',
-      label: 'Kind of data',
-      help: 'Whether to rank the families for counts or those for continuous measurements.',
-      kind: 'choice',
-      choices: [
-        { value: 'counts', label: 'Counts' },
-        { value: 'continuous', label: 'Continuous' },
-      ],
-      unset: 'From the values',
-      advanced: true,
-    },
-    {
-      name: 'above',
-      label: 'P(X > a) for a',
-      help: 'Estimates the probability of a value above this threshold.',
-      kind: 'number',
-    },
-    {
-      name: 'percentile',
-      label: 'Percentile',
-      help: 'Estimates the value that this percentage of the distribution lies below, such as 99.',
-      kind: 'number',
-      above: 0,
-      below: 100,
-    },
-    ...PARAMETER_OPTIONS,
-    ...RESULT_OPTIONS,
+  roles: [
+    { name: 'x', label: 'Column', censors: true, gap: -Infinity },
+    { name: 'event', label: 'Event', absent: 'allowed', accepts: 'binary', inferred: false, advanced: true },
+    { name: 'upper', label: 'Upper end', absent: 'allowed', inferred: false, gap: Infinity, advanced: true },
+    COUNT,
   ],
+  options: DISTRIBUTION_OPTIONS,
   quantities: QUANTITIES,
   needs: 'rows',
   companion: robust,
   isSample: true,
   suits: hasNumbers,
+  choose: chooseWithStatus,
   fit: fitDistribution,
   plots: distributionPlots,
   working: distributionWorking,
+  network: ({ state }) => posteriorNetwork(state.inference),
 };

@@ -1,9 +1,9 @@
-import { MATRIX_QUANTITIES } from '../../inference/infer';
+import { INFERRED } from '../../inference/infer';
 import type { Quantity } from '../../protocol/declaration';
 import { FAMILIES } from '../../distributions';
 
-export const QUANTITIES: Record<string, Quantity> = {
-  ...Object.fromEntries(FAMILIES.map(({ id, name }) => [id, { label: capitalised(name) }])),
+const OF_FAMILIES: Record<string, Quantity> = {
+  weight: { label: 'Weight' },
   mean: { label: 'Mean', unitPower: 1 },
   sd: { label: 'SD', unitPower: 1 },
   meanLog: { label: 'Mean of ln x' },
@@ -13,14 +13,32 @@ export const QUANTITIES: Record<string, Quantity> = {
   scale: { label: 'Scale', unitPower: 1 },
   location: { label: 'Location', unitPower: 1 },
   degreesOfFreedom: { label: 'Degrees of freedom' },
-  // The beta family and its second parameter share one name, and so the label above.
+  beta: { label: 'Beta' },
   alpha: { label: 'Alpha' },
   size: { label: 'Size' },
-  probabilityAbove: { label: 'P(X > a)' },
-  expectedValue: { label: 'Mean', unitPower: 1 },
-  percentile: { label: 'Percentile', unitPower: 1 },
+};
+
+export const QUANTITIES: Record<string, Quantity> = {
+  ...Object.fromEntries(FAMILIES.map(({ id, name }) => [id, { label: capitalised(name) }])),
+  typed: { label: 'Typed density' },
+  decay: { label: 'Decay on a background' },
+  peak: { label: 'Peak on a background' },
+  ...OF_FAMILIES,
+  ...Object.fromEntries(
+    [1, 2, 3].flatMap((k) =>
+      Object.entries(OF_FAMILIES).map(([name, quantity]) => [
+        name + k,
+        { ...quantity, label: `${quantity.label} ${k}` },
+      ]),
+    ),
+  ),
+  share: { label: "Signal's share" },
+  signal: { label: 'Signal events' },
+  probabilityAbove: { label: 'P(X > {above})' },
+  expectedValue: { label: 'Mean of the fit', unitPower: 1, isUsual: true },
+  percentile: { label: 'p{percentile} of the fit', unitPower: 1 },
   largestGap: { label: 'Largest gap between the CDFs' },
-  ...MATRIX_QUANTITIES,
+  ...INFERRED,
   logLikelihood: { label: 'Log-likelihood' },
   aic: { label: 'AIC' },
   bic: { label: 'BIC' },

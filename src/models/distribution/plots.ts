@@ -1,15 +1,20 @@
+import { isMixture, type Mixture } from '../../distributions/mixture';
+import { credibleBand } from '../../inference/surface';
+import { percent } from '../../report/round';
 import { bisectRight, range } from 'd3-array';
 import { isSkewed } from '../../numeric/bins';
 import { sorted } from '../../numeric/quantile';
 import { seriesOf, type Series } from '../../numeric/summary';
-import type { Line, Mark, Plot, View } from '../../protocol/plot';
+import type { Band, Line, Mark, Plot, View } from '../../protocol/plot';
 import type { FittedGroup } from '../model';
-import { axisOf, spaced, traced } from '../plots/graph';
+import { axisOf, spaced, staircase, traced } from '../plots/graph';
 import { histogramPlot, type Overlay } from '../plots/histogram';
 import { likelihoodPlots } from '../plots/likelihood';
 import { qqPlot } from '../plots/qq';
 import type { Distribution } from '../../distributions/family';
-import type { DistributionOptions, DistributionState, FamilyFit } from './fit';
+import type { DistributionState } from './fit';
+import type { DistributionOptions } from './options';
+import { survivalPlots } from './survival-plots';
 import { labelOf } from './labels';
 
 type Group = FittedGroup<DistributionOptions, DistributionState>;
@@ -19,42 +24,83 @@ const MOST_STEPS = 400;
 const MOST_UNIT_BARS = 60;
 
 export function distributionPlots(group: Group, view: View): Plot[] {
-  const { summary, state, ranking } = group;
-  const { family } = state;
+  const { state, ranking } = group;
+  const { family, data, inference } = state;
+  const { summary } = data;
   const x = seriesOf(summary, 'x');
+  const label = isMixture(family) ? 'Mixture' : labelOf(family.id);
+  const fitted = fittedDistribution(state);
+  const bandOf = (positions: number[], heightOf: (distribution: Distribution, x: number) => number): Band[] => {
+    const heights = (theta: number[]): number[] => {
+      const distribution = fittedDistribution(state, theta);
+      return positions.map((at) => heightOf(distribution, at) || 0);
+    };
+    const edges = inference.posterior && credibleBand(inference.posterior, heights, inference.estimator.level);
+    return edges
+      ? [{ type: 'band', label: `${percent(inference.estimator.level)} credible band`, x: positions, ...edges }]
+      : [];
+  };
+  if (data.censored)
+    return [
+      ...survivalPlots(state, fitted, label, (positions) => bandOf(positions, ({ cdf }, at) => cdf(at, 'upper'))),
+      ...likelihoodPlots(inference, view),
+    ];
+
   const best = ranking[0].state ?? state;
   const overlays = [
-    overlayOf(state, ranking.length > 1 && best === state),
-    ...(best === state ? [] : [overlayOf(best, true)]),
+    {
+      ...overlayOf(state, label + (ranking.length > 1 && best === state ? ' (best)' : '')),
+      band: (positions: number[]) => bandOf(positions, ({ logDensity }, at) => Math.exp(logDensity(at))),
+    },
+    ...(best === state ? [] : [overlayOf(best, `${labelOf(best.family.id)} (best)`)]),
+    ...componentOverlays(state),
   ];
-  const { quantile } = fittedDistribution(state);
-  const drawnQuantile =
-    family.support === 'counts' ? (p: number): number => Math.max(Math.ceil(quantile(p)), 0) : quantile;
+  const quantile =
+    family.support === 'counts' ? (p: number): number => Math.max(Math.ceil(fitted.quantile(p)), 0) : fitted.quantile;
   // Wider bars would sit half a count to the right of the probabilities.
   const hasUnitBars = family.support === 'counts' && x.max - x.min < MOST_UNIT_BARS;
-  const bins = view.bins ?? (hasUnitBars ? MOST_UNIT_BARS : undefined);
+  const bins =
+    view.bins ??
+    (hasUnitBars ? MOST_UNIT_BARS : family.hasFeatures ? Math.min(Math.max(1.5 * Math.sqrt(x.n), 15), 100) : undefined);
+  const histogram = histogramPlot(
+    summary,
+    { logAxis: family.domain && false, ...view, bins },
+    'Histogram and fitted distribution',
+    overlays,
+  );
   return [
-    histogramPlot(summary, { ...view, bins }, 'Histogram and fitted distribution', overlays),
-    cdfPlot(group, view),
-    qqPlot(summary, drawnQuantile, labelOf(family.id)),
-    ...likelihoodPlots(state.inference, view),
+    { ...histogram, setsRange: true },
+    cdfPlot({ ...group, summary }, label, view),
+    qqPlot(summary, quantile, label),
+    ...likelihoodPlots(inference, view),
   ];
 }
 
-function overlayOf(fitted: FamilyFit, isBest: boolean): Overlay {
-  const { id, support } = fitted.family;
+function overlayOf(fitted: DistributionState, label: string): Overlay {
+  const { support } = fitted.family;
   const { logDensity } = fittedDistribution(fitted);
   const isOutside = (x: number): boolean => (support !== 'real' && x < 0) || (support === 'unit' && x > 1);
-  return {
-    label: labelOf(id) + (isBest ? ' (best)' : ''),
-    density: (x) => (isOutside(x) ? NaN : Math.exp(logDensity(x))),
-    counts: support === 'counts',
-  };
+  return { label, density: (x) => (isOutside(x) ? NaN : Math.exp(logDensity(x)) || NaN), counts: support === 'counts' };
 }
 
-function cdfPlot({ summary, options, fit, state }: Group, view: View): Plot {
+/** Each component of a mixture, at its weight within the window. */
+function componentOverlays(state: DistributionState): Overlay[] {
+  const { family, origin, valuesAt, distributionAt } = state;
+  const theta = pointOf(state);
+  const [whole, seen] = [distributionAt(theta), overlayOf(state, '')];
+  return (isMixture(family) ? family.componentsAt(valuesAt(theta)) : []).map(({ weight, values }, k) => {
+    const { logDensity } = (family as Mixture).base.at(values);
+    return {
+      ...seen,
+      label: `Component ${k + 1}`,
+      density: (x) => seen.density(x) * weight * Math.exp(logDensity(x - origin) - whole.logDensity(x - origin)),
+    };
+  });
+}
+
+function cdfPlot({ summary, options, fit, state }: Group, label: string, view: View): Plot {
   const series = seriesOf(summary, 'x');
-  const { id, support } = state.family;
+  const { support } = state.family;
   const { cdf } = fittedDistribution(state);
   const { min, max } = series;
   const log = support !== 'counts' && min > 0 && min < max && (view.logAxis ?? isSkewed(series));
@@ -67,7 +113,7 @@ function cdfPlot({ summary, options, fit, state }: Group, view: View): Plot {
 
   const marks: Mark[] = [
     { type: 'line', label: 'Data', tone: 'data', ...observed },
-    { type: 'line', label: labelOf(id), ...fitted },
+    { type: 'line', label, ...fitted },
   ];
   const asked: [string, number | undefined][] = [
     [`a = ${options.above}`, options.above],
@@ -93,17 +139,15 @@ function observedCdf({ values, n }: Series): Pick<Line, 'x' | 'y'> {
   return staircase([...steps], (x) => bisectRight(ascending, x) / n, 0);
 }
 
-/** A line that rises straight up at each position and runs level between them. */
-function staircase(positions: number[], heightAt: (x: number) => number, before: number): Pick<Line, 'x' | 'y'> {
-  const heights = positions.map((x) => heightAt(x));
-  return {
-    x: positions.flatMap((x) => [x, x]),
-    y: heights.flatMap((height, i) => [i > 0 ? heights[i - 1] : before, height]),
-  };
+/** The maximum of the likelihood, or the centre of the posterior. */
+function pointOf({ inference: { posterior, estimator } }: DistributionState): number[] {
+  return posterior?.centre ?? estimator.estimation.optimum.theta;
 }
 
-function fittedDistribution({ distributionAt, estimation, origin }: FamilyFit): Distribution {
-  const { logDensity, cdf, quantile } = distributionAt(estimation.optimum.theta);
+/** Of the values that could be seen. */
+function fittedDistribution(state: DistributionState, theta: number[] = pointOf(state)): Distribution {
+  const { origin } = state;
+  const { logDensity, cdf, quantile } = state.seenAt(theta);
   return {
     logDensity: (x) => logDensity(x - origin),
     cdf: (x, tail) => cdf(x - origin, tail),

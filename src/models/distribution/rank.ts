@@ -1,37 +1,57 @@
 import { groups, sum } from 'd3-array';
 import { FAMILIES, familyOf } from '../../distributions';
 import type { Family } from '../../distributions/family';
-import { checkSettings } from '../../inference/infer';
-import { seriesOf, type Series, type Summary } from '../../numeric/summary';
-import { isRefusal, refuse, type Note, type Refusal } from '../../protocol/result';
+import { mixtureOf } from '../../distributions/mixture';
+import { checkSettings, wantsPosterior } from '../../inference/settings';
+import { chiSquareCdf } from '../../numeric/special';
+import type { Summary } from '../../numeric/summary';
+import { isRefusal, refuse, type Estimate, type Fix, type Note, type Refusal } from '../../protocol/result';
 import { listed } from '../../protocol/words';
-import type { Ranking, Solved } from '../model';
-import {
-  isUnfit,
-  maximise,
-  report,
-  type DistributionOptions,
-  type DistributionState,
-  type FamilyFit,
-  type Unfit,
-} from './fit';
+import { brief } from '../../report/round';
+import type { Ranking, StatefulFit } from '../model';
+import { fitDensity } from './density';
+import { report, type DistributionState } from './fit';
 import { capitalised } from './labels';
+import { isUnfit, maximise, type FamilyFit, type Unfit } from './maximise';
 import { dataOf, type SampleData } from './observations';
+import type { DistributionOptions } from './options';
 
-type Fit = Solved<DistributionState>;
+type Fit = StatefulFit<DistributionState>;
 
-/** Whole numbers from here up are taken as rounded measurements, unless the user says otherwise. */
-const LARGE_COUNT = 100;
-
-/** The chosen family, or else all that admit the data, ranked by AIC. */
+/** A typed density, the chosen family or a mixture of it, or else all families that admit the data, ranked by AIC. */
 export function fitDistribution(
   summary: Summary,
   options: DistributionOptions,
   onProgress?: (done: number) => void,
-): Fit | Ranking<DistributionState> | Refusal {
-  const data = dataOf(summary);
-  if (options.family === undefined) return rank(data, options, onProgress);
-  const family = familyOf(options.family);
+): Ranking<DistributionState> | Refusal {
+  const data = dataOf(summary, options);
+  if (isRefusal(data)) return data;
+  const { family, components = 1, density, preset, percentile = 50 } = options;
+  const isTyped = Boolean(density?.trim() || preset);
+  if (isTyped && components > 1)
+    return refuse('option', 'A mixture is made of a family. For a typed density, write out its parts.', {
+      fixes: [{ label: 'One component', options: { components: null } }],
+    });
+  const outcome = isTyped
+    ? fitDensity(data, options, onProgress)
+    : family || components > 1
+      ? fitFamily(data, options, onProgress)
+      : rank(data, options, onProgress);
+  if (isRefusal(outcome)) return outcome;
+  const { fits, notes } = 'fits' in outcome ? outcome : { fits: [outcome], notes: [] };
+  const meant = Number(brief(100 * percentile));
+  const question = {
+    code: 'fraction',
+    message: `Percentile ${percentile} is the value that only ${percentile}% lie below. Did you mean ${meant}?`,
+    warning: true,
+    fixes: [{ label: `Percentile ${meant}`, options: { percentile: meant } }],
+  };
+  return { fits, notes: [...(percentile < 1 ? [question] : []), ...notes, ...data.notes] };
+}
+
+function fitFamily(data: SampleData, options: DistributionOptions, onProgress?: (done: number) => void): Fit | Refusal {
+  const { family: id = 'normal', components = 1 } = options;
+  const family = components > 1 ? mixtureOf(familyOf(id), components) : familyOf(id);
   const fault = checkSettings(
     options,
     family.parameters.map(({ name }) => name),
@@ -39,7 +59,10 @@ export function fitDistribution(
   );
   if (fault) return fault;
   const fitted = maximise(family, data, options);
-  return isUnfit(fitted) ? { status: 'refused', reason: noteOnUnfit([fitted]) } : report(fitted, options);
+  if (!isUnfit(fitted)) return report(fitted, options, {}, onProgress);
+  const fixes =
+    components > 1 ? [{ label: 'One component fewer', options: { components: components - 1 } }] : undefined;
+  return { status: 'refused', reason: { ...noteOnUnfit([fitted]), ...(fixes && { fixes }) } };
 }
 
 function rank(
@@ -47,45 +70,55 @@ function rank(
   options: DistributionOptions,
   onProgress?: (done: number) => void,
 ): Ranking<DistributionState> | Refusal {
-  const x = seriesOf(data.summary, 'x');
-  const setting = (['fixed', 'bounds', 'start'] as const).find((name) => Object.keys(options[name] ?? {}).length > 0);
-  if (setting)
-    return refuse('option', `"${setting}" needs a family, since each has parameters of its own.`, {
-      fixes: [{ label: 'Rank without it', options: { [setting]: {} } }],
-    });
-  if (x.min === x.max) {
-    const found = x.n === 1 ? 'There is only one value' : `All values are equal to ${x.min}`;
-    return refuse('constant', `${found}, so there is no shape to compare distributions on.`);
-  }
-  const { isWhole } = data.sample;
-  const couldBeCounts = isWhole && x.min >= 0;
-  const kind = options.kind ?? (couldBeCounts && x.max < LARGE_COUNT ? 'counts' : 'continuous');
+  const { n, tally } = data.sample;
+  if (tally.values.length === 1)
+    return refuse(
+      'constant',
+      `${n === 1 ? 'There is only one value' : `All values are equal to ${tally.values[0]}`}, so there is no shape to compare distributions on.`,
+    );
+  const { kinds, note } = kindsOf(data, options);
   // Count families that could not take the data anyway are tried too, so that they are listed with their reason.
-  const tried = FAMILIES.filter((family) => kindOf(family) === kind || (!couldBeCounts && kindOf(family) === 'counts'));
-  const outcomes = tried.map((family) => maximise(family, data, options));
+  const tried = FAMILIES.filter(
+    (family) =>
+      kinds.includes(kindOf(family)) || (!couldBeCounts(data) && !data.censored && kindOf(family) === 'counts'),
+  );
+  const outcomes = tried.map((family) => maximise(family, data, { ...options, fixed: {}, bounds: {}, start: {} }));
   const unfit = groups(outcomes.filter(isUnfit), ({ reason }) => reason.message).map(([, alike]) => noteOnUnfit(alike));
   const fitted = outcomes.filter((outcome): outcome is FamilyFit => !isUnfit(outcome));
   if (fitted.length === 0)
-    return { status: 'refused', reason: { ...unfit[0], fixes: kind === 'counts' ? [KIND_FIXES.counts] : undefined } };
+    return {
+      status: 'refused',
+      reason: { ...unfit[0], fixes: kinds.includes('continuous') ? undefined : [KIND_FIXES.continuous] },
+    };
 
+  const aicOf = ({ estimation }: FamilyFit): number => estimation.optimum.value + 2 * estimation.parameters.length;
+  fitted.sort((a, b) => aicOf(a) - aicOf(b));
+  if (
+    wantsPosterior(options) ||
+    [options.fixed, options.bounds, options.start].some((setting) => Object.keys(setting ?? {}).length > 0)
+  ) {
+    const fixes = fitted
+      .slice(0, 3)
+      .map(({ family }) => ({ label: capitalised(family.name), options: { family: family.id } }));
+    return refuse(
+      'which-family',
+      'Priors, bounds, and fixed or starting values need a family, since each has parameters of its own. These fit best.',
+      { fixes },
+    );
+  }
   const reports = fitted.map((each, done) => {
     onProgress?.((done + 1) / (fitted.length + 1));
     return report(each, options);
   });
   if (reports.every(isRefusal)) return reports[0];
   // A derived quantity of one family's parameters is left out of the others.
-  const fits = reports.map((fit, i) =>
-    isRefusal(fit) ? (report(fitted[i], { ...options, derived: {} }) as Fit) : fit,
+  const fits = withAkaikeWeights(
+    reports.map((fit, i) =>
+      isRefusal(fit) ? (report(fitted[i], { ...options, derived: {}, given: {} }) as Fit) : fit,
+    ),
   );
-  fits.sort((a, b) => a.statistics.aic - b.statistics.aic);
-  const hopeless =
-    fits[0].statistics.pValue < 0.05
-      ? [{ code: 'no-family', message: 'Even the best family fits badly.', warning: true }]
-      : [];
-  return {
-    fits: withAkaikeWeights(fits),
-    notes: [...hopeless, ...(isWhole ? [noteOnKind(kind, x, options.kind !== undefined)] : []), ...unfit],
-  };
+  const hopeless = fits[0].statistics.pValue < 0.05 ? [noteOnMisfit(fitted, options)] : [];
+  return { fits: fits.with(0, allowingForOthers(fits)), notes: [...hopeless, ...(note ? [note] : []), ...unfit] };
 }
 
 /** exp(−ΔAIC/2), as a share of its sum over the families. */
@@ -98,27 +131,131 @@ function withAkaikeWeights(fits: Fit[]): Fit[] {
   }));
 }
 
-function kindOf({ support }: Family): 'counts' | 'continuous' {
+/** Families this near the best in AIC fit nearly as well. */
+const CLOSE = 4;
+
+/**
+ * The best fit, with a percentile and a probability that allow for the close families: the union of their intervals,
+ * and the root-mean-square error over them by Akaike weight (Burnham and Anderson, 2002).
+ */
+function allowingForOthers(fits: Fit[]): Fit {
+  const [best] = fits;
+  const close = fits.filter(({ statistics }) => statistics.aicAboveBest < CLOSE);
+  const names = ['percentile', 'probabilityAbove'].filter((name) => best.estimates[name]?.interval);
+  if (close.length < 2 || names.length === 0) return best;
+  const widened = names.map((name): [string, Estimate] => {
+    const { value, se, interval } = best.estimates[name];
+    const each = close.map(({ estimates, statistics }) => ({ ...estimates[name], weight: statistics.akaikeWeight }));
+    const [low, high] = (['low', 'high'] as const).map((end, side) =>
+      Math[side ? 'max' : 'min'](...each.map((own) => own.interval?.[end] ?? own.value)),
+    );
+    const squares =
+      sum(each, (own) => own.weight * ((own.se ?? se ?? 0) ** 2 + (own.value - value) ** 2)) /
+      sum(each, ({ weight }) => weight);
+    return [
+      name,
+      {
+        value,
+        se: se && Math.sqrt(squares),
+        interval: interval && { low, high, level: interval.level, method: `union of ${close.length} families` },
+      },
+    ];
+  });
+  const others = listed(close.slice(1).map(({ state }) => state?.family.name ?? ''));
+  const widen = (note: Note): Note => ({
+    ...note,
+    message: `${note.message} The ${listed(names.map((name) => (name === 'percentile' ? name : 'probability')))} also ${names.length > 1 ? 'allow' : 'allows'} for ${others}, which ${close.length > 2 ? 'fit' : 'fits'} nearly as well.`,
+    fixes: [...(note.fixes ?? []), { label: 'Use this family alone', options: { family: best.family } }],
+  });
+  return {
+    ...best,
+    estimates: { ...best.estimates, ...Object.fromEntries(widened) },
+    notes: best.notes.map((note) => (note.code === 'errors' ? widen(note) : note)),
+  };
+}
+
+/** A mixture is offered if it gains this much in BIC, which is very strong evidence (Kass and Raftery, 1995). */
+const CLEAR_GAIN = 10;
+
+function noteOnMisfit([best, ...others]: FamilyFit[], { level }: DistributionOptions): Note {
+  const bicOf = ({ estimation, data }: FamilyFit): number =>
+    estimation.optimum.value + estimation.parameters.length * Math.log(data.sample.n);
+  const bases = [best, ...others].filter(({ family }) => ['normal', 'lognormal', 'poisson'].includes(family.id));
+  const mixtures = bases
+    .map(({ family, data }) => maximise(mixtureOf(family, 2), data, { level }))
+    .filter((outcome): outcome is FamilyFit => !isUnfit(outcome));
+  const better = mixtures
+    .filter((mixture) => bicOf(mixture) < bicOf(best) - CLEAR_GAIN)
+    .sort((a, b) => bicOf(a) - bicOf(b));
+  const fixes = better
+    .slice(0, 2)
+    .map(({ family }): Fix => ({ label: `Fit a ${family.name}`, options: { family: family.id, components: 2 } }));
+  return {
+    code: 'no-family',
+    message: `Even the best family fits badly.${fixes.length > 0 ? ' A mixture of two fits clearly better.' : ''}`,
+    warning: true,
+    ...(fixes.length > 0 && { fixes }),
+  };
+}
+
+type Kind = NonNullable<DistributionOptions['kind']>;
+
+const KIND_FIXES: Record<Kind, Fix> = {
+  continuous: { label: 'Treat as continuous', options: { kind: 'continuous' } },
+  counts: { label: 'Treat as counts', options: { kind: 'counts' } },
+};
+
+function kindOf({ support }: Family): Kind {
   return support === 'counts' ? 'counts' : 'continuous';
 }
 
-/** The way from each kind to the other. */
-const KIND_FIXES = {
-  counts: { label: 'Treat as continuous', options: { kind: 'continuous' } },
-  continuous: { label: 'Treat as counts', options: { kind: 'counts' } },
-};
+function couldBeCounts({ sample }: SampleData): boolean {
+  return sample.isWhole && sample.tally.values[0] >= 0;
+}
 
-function noteOnKind(kind: 'counts' | 'continuous', { min }: Series, wasChosen: boolean): Note {
-  const taken = kind === 'counts' ? 'counts' : 'continuous measurements';
-  if (min < 0) return { code: 'kind', message: `These whole numbers were taken as ${taken}, since some are negative.` };
-  const why = wasChosen ? 'as asked' : `since ${kind === 'counts' ? 'all are under' : 'some reach'} ${LARGE_COUNT}`;
-  const message = `These whole numbers were taken as ${taken}, ${why}. Families for counts and for continuous data cannot be ranked together.`;
-  return { code: 'kind', message, fixes: [KIND_FIXES[kind]] };
+/** Few whole numbers from here up are taken as measurements. */
+const LARGE_COUNT = 100;
+
+/** Whole numbers rank both kinds together, by the probability of each number. Too few of them for that get one kind. */
+function kindsOf(data: SampleData, { kind }: DistributionOptions): { kinds: Kind[]; note?: Note } {
+  const { sample, step, censored } = data;
+  if (kind)
+    return {
+      kinds: [kind],
+      note: sample.isWhole
+        ? {
+            code: 'kind',
+            message: `These whole numbers were taken as ${kind === 'counts' ? 'counts' : 'measurements'}, as asked.`,
+            fixes: [{ label: 'Decide from the values', options: { kind: null } }],
+          }
+        : undefined,
+    };
+  if (!couldBeCounts(data) || censored) return { kinds: ['continuous'] };
+  if (step !== undefined) return { kinds: step === 1 || data.isRounded ? ['counts', 'continuous'] : ['continuous'] };
+  const { n, sd, mean, tally } = sample;
+  const isLarge = tally.values[tally.values.length - 1] >= LARGE_COUNT;
+  const isSteady = tally.values.length >= 3 && chiSquareCdf((n * sd * sd) / mean, n - 1) < 0.005;
+  const [taken, other]: Kind[] = isLarge || isSteady ? ['continuous', 'counts'] : ['counts', 'continuous'];
+  const why = isLarge
+    ? `some reach ${LARGE_COUNT}`
+    : isSteady
+      ? 'they vary less than counts do'
+      : `all are under ${LARGE_COUNT}`;
+  return {
+    kinds: [taken],
+    note: {
+      code: 'kind',
+      message: `These whole numbers were taken as ${taken === 'counts' ? 'counts' : 'measurements'}, since ${why}.`,
+      fixes: [KIND_FIXES[other]],
+    },
+  };
 }
 
 /** One note for the families that share a reason. */
 function noteOnUnfit(alike: Unfit[]): Note {
-  const names = alike.map(({ family }) => family.name);
   const { reason } = alike[0];
-  return { ...reason, message: `${capitalised(listed(names))} cannot be fitted: ${reason.message}.` };
+  return {
+    ...reason,
+    message: `${capitalised(listed(alike.map(({ family }) => family.name)))} cannot be fitted: ${reason.message}.`,
+  };
 }

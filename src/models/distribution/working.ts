@@ -2,7 +2,8 @@ import type { Step } from '../../protocol/plot';
 import type { FittedGroup } from '../model';
 import { tex } from '../../report/tex';
 import { derivedSteps, intervalStep } from '../working';
-import type { DistributionOptions, DistributionState } from './fit';
+import type { DistributionState } from './fit';
+import type { DistributionOptions } from './options';
 import { labelOf } from './labels';
 
 export function distributionWorking({
@@ -13,12 +14,26 @@ export function distributionWorking({
   const { id, parameters, formula } = state.family;
   const { logLikelihood, aic, akaikeWeight } = fit.statistics;
   const { probabilityAbove, percentile } = fit.estimates;
-  const best = parameters.map(({ name, symbol }) => tex`\hat{${symbol}} = ${state.inference.estimates[name].value}`);
+  const best = parameters.map(
+    ({ name, symbol }) =>
+      tex`\hat{${symbol}} = ${state.inference.quantities.get(name)?.value(state.inference.estimator.estimation.optimum.theta) ?? NaN}`,
+  );
+  const { censored, isRounded, window } = state.data;
+  const own = censored || (isRounded && state.family.support !== 'counts') ? 'P_i' : 'f(x_i)';
+  const contribution = window && !state.family.domain ? tex`\frac{${own}}{P(\text{window})}` : own;
   const steps: Step[] = [
     { title: `${labelOf(id)} distribution`, tex: formula },
+    ...(own === 'P_i'
+      ? [
+          {
+            title: 'A value that is exact, or only known to lie between two ends',
+            tex: tex`P_i = f(x_i) \quad\text{or}\quad P_i = F(b_i) - F(a_i)`,
+          },
+        ]
+      : []),
     {
       title: 'Maximum of the likelihood',
-      tex: tex`\begin{gathered} ${best.join(',\\quad ')} \\ \ln \hat L = \sum_i \ln f(x_i) = ${logLikelihood} \end{gathered}`,
+      tex: tex`\begin{gathered} ${best.join(',\\quad ')} \\ \ln \hat L = \sum_i \ln ${contribution} = ${logLikelihood} \end{gathered}`,
     },
     intervalStep(state.inference),
     {

@@ -1,50 +1,139 @@
-import { normal } from '../../distributions/normal';
-import { studentT } from '../../distributions/student-t';
-import type { Moments } from '../../numeric/moments';
-import { seriesOf, type Summary } from '../../numeric/summary';
-import type { Comparison, Estimate } from '../../protocol/result';
-import { centralInterval } from '../interval';
-import type { GaussianOptions } from './fit';
+import { rollup, mean as meanOf } from 'd3-array';
+import type { Choice } from '../../data/columns/choose';
+import { quantileFor } from '../../inference/estimation';
+import { momentsOf } from '../../numeric/moments';
+import { twoSided } from '../../numeric/special';
+import { findSeries, seriesOf, type Summary } from '../../numeric/summary';
+import { ROW_NUMBER } from '../../protocol/declaration';
+import type { ColumnInfo } from '../../protocol/reading';
+import type { Columns } from '../../protocol/request';
+import { isRefusal, type Comparison, type Estimate, type Refusal } from '../../protocol/result';
+import { counted } from '../../report/round';
+import type { Chooser } from '../model';
+import { serialityOf } from '../series';
+import { meanEstimate, type GaussianOptions } from './fit';
 
-/** The other group's mean against the first's, without assuming equal variances. */
+/** Two means with their squared errors and the covariance of those, and the degrees of freedom of b − r·a. */
+interface Means {
+  a: number;
+  b: number;
+  va: number;
+  vb: number;
+  covariance: number;
+  degreesAt: (r: number) => number;
+  method: string;
+}
+
+/** The other group's mean against the first's: pair by pair, or else without assuming equal variances. */
 export function compareMeans(first: Summary, other: Summary, options: GaussianOptions): Omit<Comparison, 'group'> {
-  const { knownVariance, level } = options;
-  const [a, b] = [seriesOf(first, 'x'), seriesOf(other, 'x')];
-  const [va, vb] = [a, b].map(({ n, squares }) => (knownVariance ?? squares / (n - 1)) / n);
-  const value = b.mean - a.mean;
-  const se = Math.sqrt(va + vb);
-  if (!(se > 0)) return { difference: { value } };
+  const { level } = options;
+  const means = findSeries(first, 'pair') ? paired(first, other) : unpaired(first, other, options);
+  const { a, b, va, vb, covariance, degreesAt, method } = means;
+  const [value, se, degrees] = [b - a, Math.sqrt(va + vb - 2 * covariance), degreesAt(1)];
+  if (!(se > 1e-8 * Math.sqrt(va + vb))) return { difference: { value } };
+  const reach = quantileFor(level, degrees) * se;
+  const difference = {
+    value,
+    se,
+    degreesOfFreedom: degrees,
+    interval: { low: value - reach, high: value + reach, level, method },
+  };
+  return { difference, ...(a * b > 0 && { ratio: fieller(means, level) }), pValue: twoSided(value / se, degrees) };
+}
 
-  const interval =
-    knownVariance === undefined
-      ? centralInterval(studentT.at([value, se, welchDegrees(a, va, b, vb)]), level, 'Welch')
-      : centralInterval(normal.at([value, se]), level, 'normal');
-  const difference = { value, se, interval };
-  if (!(a.mean * b.mean > 0)) return { difference };
-
-  const ratio = b.mean / a.mean;
-  const pivot =
-    knownVariance === undefined ? studentT.at([0, 1, welchDegrees(a, ratio ** 2 * va, b, vb)]) : normal.at([0, 1]);
+/** With Welch and Satterthwaite's degrees of freedom. */
+function unpaired(first: Summary, other: Summary, options: GaussianOptions): Means {
+  const [a, b] = [first, other].map((summary) => {
+    const x = seriesOf(summary, 'x');
+    const { se = x.n > 1 ? 0 : NaN, degreesOfFreedom = Infinity } = meanEstimate(
+      x,
+      options,
+      serialityOf(summary, options).used,
+    );
+    return { mean: x.mean, variance: se * se, degrees: degreesOfFreedom };
+  });
+  const degreesAt = (r: number): number => {
+    const share = 1 / (1 + b.variance / (r * r * a.variance));
+    return 1 / (share ** 2 / a.degrees + (1 - share) ** 2 / b.degrees);
+  };
   return {
-    difference,
-    ratio: fieller(ratio, va / a.mean ** 2, vb / b.mean ** 2, pivot.quantile((1 + level) / 2), level),
+    a: a.mean,
+    b: b.mean,
+    va: a.variance,
+    vb: b.variance,
+    covariance: 0,
+    degreesAt,
+    method: degreesAt(1) < Infinity ? 'Welch' : 'normal',
   };
 }
 
-/** Welch and Satterthwaite's degrees of freedom for a sum of two estimated variances. */
-function welchDegrees(a: Moments, va: number, b: Moments, vb: number): number {
-  const share = va / (va + vb);
-  return 1 / (share ** 2 / (a.n - 1) + (1 - share) ** 2 / (b.n - 1));
+/** Over the pairs that both groups have. Repeats within a pair are averaged. */
+function paired(first: Summary, other: Summary): Means {
+  const [before, after] = [first, other].map((summary) => {
+    const [{ values }, { values: pairs }] = [seriesOf(summary, 'x'), seriesOf(summary, 'pair')];
+    return rollup(
+      values.keys(),
+      (rows) => meanOf(rows, (row) => values[row]) ?? NaN,
+      (row) => pairs[row],
+    );
+  });
+  const common = [...before.keys()].filter((pair) => after.has(pair));
+  const n = common.length;
+  const [x, y] = [before, after].map((group) => Float64Array.from(common, (pair) => group.get(pair) ?? NaN));
+  const [a, b, gap] = [x, y, y.map((value, i) => value - x[i])].map((values) =>
+    n > 0 ? momentsOf(values) : { mean: NaN, squares: NaN },
+  );
+  const [va, vb, vGap] = [a, b, gap].map(({ squares }) => squares / (n * (n - 1)));
+  return {
+    a: a.mean,
+    b: b.mean,
+    va,
+    vb,
+    covariance: (va + vb - vGap) / 2,
+    degreesAt: () => n - 1,
+    method: `paired t, ${counted(n, 'pair')}`,
+  };
 }
 
-/**
- * Fieller's interval holds every r for which b − r·a is within t errors of zero. It is bounded only while the
- * denominator is itself t errors from zero. `ca` and `cb` are the squared relative errors of the two means.
- */
-function fieller(ratio: number, ca: number, cb: number, t: number, level: number): Estimate {
+/** Fieller's interval holds every r for which b − r·a is within t errors of zero. It is bounded only while a is itself t errors from zero. */
+function fieller({ a, b, va, vb, covariance, degreesAt }: Means, level: number): Estimate {
+  const ratio = b / a;
+  const [ca, cb, cab] = [va / a ** 2, vb / b ** 2, covariance / (a * b)];
+  const t = quantileFor(level, degreesAt(ratio));
   const g = t * t * ca;
   if (g >= 1) return { value: ratio };
-  const reach = t * Math.sqrt(ca + (1 - g) * cb);
-  const [low, high] = [1 - reach, 1 + reach].map((end) => (ratio * end) / (1 - g));
-  return { value: ratio, se: ratio * Math.sqrt(ca + cb), interval: { low, high, level, method: 'Fieller' } };
+  const reach = t * Math.sqrt(Math.max(ca + cb - 2 * cab - t * t * (ca * cb - cab * cab), 0));
+  const [low, high] = [-reach, reach].map((side) => (ratio * (1 - t * t * cab + side)) / (1 - g));
+  return {
+    value: ratio,
+    se: ratio * Math.sqrt(Math.max(ca + cb - 2 * cab, 0)),
+    interval: { low, high, level, method: 'Fieller' },
+  };
+}
+
+const SUBJECT =
+  /(?:^|[^a-z])(?:id|pair|subject|patient|participant|donor|animal|mouse|student|specimen)s?(?:[^a-z]|$)/i;
+
+/** Offers a column whose values each occur once in every group, or that is named for who was measured. */
+export function choosePaired(choose: Chooser, given: Columns, _: unknown, columns: ColumnInfo[]): Choice | Refusal {
+  const choice = choose();
+  if (isRefusal(choice) || given.pair !== undefined) return choice;
+  const { x, by } = choice.chosen;
+  const groups = columns.find(({ name }) => name === by)?.distinct ?? 0;
+  const pairs = columns.filter(({ name, numeric, counts, distinct, seen }) => {
+    const isOnceInEach = Math.abs(distinct * groups - seen) <= seen / 10 && distinct >= 3;
+    return (
+      groups > 1 &&
+      name !== x &&
+      name !== by &&
+      (counts || !numeric) &&
+      (isOnceInEach || (SUBJECT.test(name) && distinct < seen))
+    );
+  });
+  const areStacked = x === 'value' && by === 'name';
+  const fixes = areStacked
+    ? [{ label: 'Pair by row', columns: { pair: ROW_NUMBER } }]
+    : pairs.slice(0, 2).map(({ name }) => ({ label: `Pair by ${name}`, columns: { pair: name } }));
+  const message = 'The groups are compared as separate samples. If the same subjects were measured in each, pair them.';
+  return fixes.length > 0 ? { ...choice, notes: [...choice.notes, { code: 'pairing', message, fixes }] } : choice;
 }

@@ -1,17 +1,24 @@
+import { RESULT_OPTIONS } from '../../inference/settings';
+import { COUNT } from '../../protocol/declaration';
+import { INDEPENDENT } from '../series';
 import type { Model } from '../model';
 import { robust } from '../robust';
 import { hasNumbers } from '../suits';
-import { compareMeans } from './compare';
-import { fitGaussian, type GaussianOptions } from './fit';
+import { choosePaired, compareMeans } from './compare';
+import { fitGaussian, type GaussianOptions, type GaussianState } from './fit';
 import { gaussianGroupPlots, gaussianPlots } from './plots';
 import { gaussianWorking } from './working';
 
-export const gaussian: Model<GaussianOptions> = {
+export const gaussian: Model<GaussianOptions, GaussianState> = {
   id: 'gaussian',
   title: 'Gaussian',
   description: 'Mean and variance by maximum likelihood; compares groups',
   intervals: 'confidence',
-  roles: [{ name: 'x', label: 'Column' }],
+  roles: [
+    { name: 'x', label: 'Column' },
+    { name: 'pair', label: 'Paired by', absent: 'allowed', isLabel: true, inferred: false, advanced: true },
+    COUNT,
+  ],
   options: [
     { name: 'knownMean', label: 'Known mean', help: 'The true mean, if it is known.', kind: 'number', advanced: true },
     {
@@ -22,6 +29,8 @@ export const gaussian: Model<GaussianOptions> = {
       above: 0,
       advanced: true,
     },
+    INDEPENDENT,
+    ...RESULT_OPTIONS,
   ],
   quantities: {
     mean: { label: 'Mean', unitPower: 1 },
@@ -29,6 +38,7 @@ export const gaussian: Model<GaussianOptions> = {
     sd: { label: 'SD', unitPower: 1 },
     sampleVariance: { label: 'Variance, n − 1 form', unitPower: 2, beside: { estimate: 'variance', as: 'n − 1 form' } },
     sampleSd: { label: 'SD, n − 1 form', unitPower: 1, beside: { estimate: 'sd', as: 'n − 1 form' } },
+    independentSe: { label: "The mean's error for independent values", unitPower: 1 },
     logLikelihood: { label: 'Log-likelihood' },
   },
   takesSummary: ['n', 'mean', 'sd'],
@@ -36,6 +46,7 @@ export const gaussian: Model<GaussianOptions> = {
   companion: robust,
   isSample: true,
   suits: hasNumbers,
+  choose: choosePaired,
   fit: fitGaussian,
   compare: compareMeans,
   plots: gaussianPlots,

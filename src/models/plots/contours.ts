@@ -2,7 +2,7 @@ import type { Range } from '../../protocol/declaration';
 import type { Plot } from '../../protocol/plot';
 import { spaced } from './graph';
 
-export interface Surface {
+export interface ContourGrid {
   title: string;
   /** What the height is: "Likelihood" or "Posterior". */
   quantity?: string;
@@ -13,6 +13,8 @@ export interface Surface {
   logHeight: (x: number, y: number) => number;
   /** Grid nodes along each axis. */
   nodes?: number;
+  /** The stretch of x to cover at each y, where the ridge is known. */
+  spanAt?: (y: number) => Range;
 }
 
 /** A row's slice through the ridge, as a Gaussian. */
@@ -24,11 +26,12 @@ interface Slice {
 const SDS_TO_EACH_SIDE = 4;
 
 /** Filled contours of a likelihood or a posterior, as a share of its maximum, which a cross marks. */
-export function contourPlot(surface: Surface): Plot {
+export function contourPlot(surface: ContourGrid): Plot {
   const { title, quantity = 'Likelihood', x, y, logHeight, nodes = 49 } = surface;
   const peak = logHeight(x.best, y.best);
   const rows = spaced(y.domain, nodes);
-  const spans = spansAlongRidge(surface, rows) ?? rows.map(() => x.domain);
+  const spans =
+    (surface.spanAt && rows.map(surface.spanAt)) ?? spansAlongRidge(surface, rows) ?? rows.map(() => x.domain);
   const values = rows.flatMap((row, i) =>
     spaced(spans[i], nodes).map(
       (column) => Math.round(1e4 * Math.min(Math.exp(logHeight(column, row) - peak) || 0, 1)) / 1e4,
@@ -51,7 +54,7 @@ export function contourPlot(surface: Surface): Plot {
  * Strongly correlated parameters make a ridge thinner than a square grid's cells, which would break it into beads.
  * Each row then covers only its slice of the ridge, followed outwards from the maximum.
  */
-function spansAlongRidge({ x, y, logHeight }: Surface, rows: number[]): Range[] | undefined {
+function spansAlongRidge({ x, y, logHeight }: ContourGrid, rows: number[]): Range[] | undefined {
   const sliceAt = (row: number, guess: Slice): Slice | undefined => {
     const [left, middle, right] = [-1, 0, 1].map((side) => logHeight(guess.centre + side * guess.sd, row));
     const curvature = 2 * middle - left - right;

@@ -25,3 +25,16 @@ export function areaUnder(density: (x: number) => number, range: Range): Band {
 export function axisOf({ name, unit }: { name: string; unit?: string }): Axis {
   return { title: unit && !name.endsWith(`(${unit})`) && !name.endsWith(`[${unit}]`) ? `${name} (${unit})` : name };
 }
+
+/** A line that rises straight up at each position and runs level between them. */
+export function staircase(
+  positions: number[],
+  heightAt: (x: number) => number,
+  before: number,
+): { x: number[]; y: number[] } {
+  const heights = positions.map((x) => heightAt(x));
+  return {
+    x: positions.flatMap((x) => [x, x]),
+    y: heights.flatMap((height, i) => [i > 0 ? heights[i - 1] : before, height]),
+  };
+}

@@ -1,7 +1,7 @@
 import { binned, isSkewed } from '../../numeric/bins';
 import type { Summary } from '../../numeric/summary';
 import type { Range } from '../../protocol/declaration';
-import type { Line, Plot, View } from '../../protocol/plot';
+import type { Band, Line, Plot, View } from '../../protocol/plot';
 import { axisOf, spaced, traced } from './graph';
 import { sampleCaption } from './thin';
 
@@ -12,6 +12,8 @@ export interface Overlay {
   counts?: boolean;
   /** A stretch that the axis should cover even where there is no data. */
   range?: Range;
+  /** Its band at some positions, if it has one. */
+  band?: (positions: number[]) => Band[];
 }
 
 /** The histogram of the summary's first column, with densities drawn over it in the same units: rows per bar. */
@@ -33,6 +35,12 @@ export function histogramPlot(summary: Summary, view: View, title: string, overl
     return { type: 'line', label, tone, ...graph };
   });
 
+  const scaled = (x: number[], densities: number[]): number[] =>
+    densities.map((density, i) => density * rowsPerDensity(x[i]));
+  const bands = overlays
+    .flatMap(({ band }, i) => band?.(lines[i].x.filter((_, k) => counts || k % 2 === 0)) ?? [])
+    .map((band) => ({ ...band, low: scaled(band.x, band.low), high: scaled(band.x, band.high) }));
+
   // A density with a pole would flatten the bars.
   const tallest = Math.max(...heights, 1);
   const hasPole = lines.some(({ y }) => Math.max(...y) > 2 * tallest);
@@ -43,7 +51,7 @@ export function histogramPlot(summary: Summary, view: View, title: string, overl
     size: 'full',
     x: { ...axisOf(series), log, domain },
     y: { title: 'Count', domain: hasPole ? [0, 1.5 * tallest] : undefined },
-    marks: [{ type: 'bars', tone: 'data', edges, heights }, ...lines],
+    marks: [{ type: 'bars', tone: 'data', edges, heights }, ...bands, ...lines],
     controls: canLog ? ['bins', 'logAxis'] : ['bins'],
   };
 }

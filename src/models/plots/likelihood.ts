@@ -3,6 +3,7 @@ import { extentOf, surfaceOf } from '../../inference/surface';
 import type { Range } from '../../protocol/declaration';
 import type { Plot, View } from '../../protocol/plot';
 import { contourPlot } from './contours';
+import { posteriorPlots } from './posterior';
 import { spaced, traced } from './graph';
 
 interface ParameterAxis {
@@ -15,9 +16,13 @@ interface ParameterAxis {
 }
 
 /** The likelihood of two parameters with the others at their best: the pair asked for, or the first two. Of one, its curve. */
-export function likelihoodPlots({ estimator }: Inference, view: View): Plot[] {
+export function likelihoodPlots(inference: Inference, view: View): Plot[] {
+  const { estimator, posterior, fit } = inference;
+  if (posterior) return posteriorPlots(inference, posterior, view);
   const { estimation } = estimator;
-  const own = [...estimation.parameters.entries()].filter(([, { isInput }]) => !isInput);
+  const own = [...estimation.parameters.entries()].filter(
+    ([, { name, isInput }]) => !isInput && fit.parameters?.includes(name),
+  );
   const axes = own.flatMap(([index, { name, label = name, transform, atInfinity }]): ParameterAxis[] => {
     const extent = extentOf(estimator, index);
     // A parameter that may be infinite is drawn as its reciprocal, which puts the limit on the axis.

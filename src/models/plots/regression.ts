@@ -7,7 +7,7 @@ import { axisOf } from './graph';
 import { pick, sampleCaption, thinnedRows } from './thin';
 
 /** The rows of a summary that a plot draws, with their heights and the ends of their error bars. */
-export interface DrawnRows extends Pick<Points, 'y' | 'low' | 'high'> {
+export interface DrawnRows extends Pick<Points, 'y' | 'low' | 'high' | 'left' | 'right'> {
   rows: number[];
   axis: Axis;
 }

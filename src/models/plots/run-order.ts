@@ -1,5 +1,6 @@
+import { bisectLeft } from 'd3-array';
 import { isSkewed } from '../../numeric/bins';
-import type { Summary } from '../../numeric/summary';
+import { isSampled, type Summary } from '../../numeric/summary';
 import type { Plot, View } from '../../protocol/plot';
 import { axisOf } from './graph';
 import { pick, sampleCaption, thinnedRows } from './thin';
@@ -10,6 +11,15 @@ export function runOrderPlot(summary: Summary, view: View, centre: number): Plot
   const rows = thinnedRows(series.values);
   const rowsPerKept = summary.n / summary.lines.length;
   const x = rows.map((row) => Math.round(row * rowsPerKept) + 1);
+  // A sample may have lost the extremes, which are the values most worth seeing.
+  const extremes = [series.min, series.max].flatMap((value, side) =>
+    isSampled(summary) && summary.extremeLines?.[side] ? [{ value, line: summary.extremeLines[side] }] : [],
+  );
+  x.push(...extremes.map(({ line }) => Math.round(bisectLeft(summary.lines, line) * rowsPerKept) + 1));
+  const [y, lines] = [
+    [...pick(series.values, rows), ...extremes.map(({ value }) => value)],
+    [...pick(summary.lines, rows), ...extremes.map(({ line }) => line)],
+  ];
   return {
     id: 'run-order',
     title: 'Run order',
@@ -19,7 +29,7 @@ export function runOrderPlot(summary: Summary, view: View, centre: number): Plot
     y: { ...axisOf(series), log: series.min > 0 && centre > 0 && (view.logAxis ?? isSkewed(series)) },
     marks: [
       { type: 'rule', axis: 'y', at: centre },
-      { type: 'points', tone: 'data', x, y: pick(series.values, rows), lines: pick(summary.lines, rows) },
+      { type: 'points', tone: 'data', x, y, lines },
     ],
   };
 }

@@ -1,5 +1,7 @@
 import { estimationOf, plainParameter, type Estimation } from '../../inference/estimation';
-import { infer, type Inference, type Settings } from '../../inference/infer';
+import { infer, type Inference } from '../../inference/infer';
+import type { Settings } from '../../inference/settings';
+import { verdictOf } from '../../inference/verdict';
 import { optimumAt } from '../../inference/optimum';
 import type { Quantity } from '../../inference/quantity';
 import {
@@ -17,7 +19,7 @@ import type { Range } from '../../protocol/declaration';
 import { isRefusal, refuse, type Note, type Refusal } from '../../protocol/result';
 import { countStatistics } from '../counts/deviance';
 import { countFitTest } from '../counts/fit-test';
-import type { Solved } from '../model';
+import type { StatefulFit } from '../model';
 
 export interface LineFit {
   line: PoissonLine;
@@ -26,7 +28,7 @@ export interface LineFit {
 }
 
 /** y ~ Poisson(μ) with μ = t·(m·x + q) ≥ 0 at every point. */
-export function fitPoissonLine(summary: Summary, options: Settings): Solved<LineFit> | Refusal {
+export function fitPoissonLine(summary: Summary, options: Settings): StatefulFit<LineFit> | Refusal {
   const x = seriesOf(summary, 'x');
   if (x.min === x.max) {
     const found = summary.n === 1 ? 'there is only one row' : `every value of ${x.name} is ${x.min}`;
@@ -42,7 +44,7 @@ export function fitPoissonLine(summary: Summary, options: Settings): Solved<Line
     uses: [0, 1],
     ...exactProfile(line, heightWeights(design, at)),
   });
-  const estimation = estimateLine(line, x, pivot);
+  const estimation = { ...estimateLine(line, x, pivot), isProper: true };
   const slope: Quantity = {
     value: ([value]) => value,
     gradient: (theta) => theta.map((_, j) => Number(j === 0)),
@@ -73,18 +75,32 @@ export function fitPoissonLine(summary: Summary, options: Settings): Solved<Line
     fitsTotal: true,
     refit: (drawn) => (refitted = lineMeans(design, bestLine(design, drawn, total), refitted)),
   });
-  const correlation = inference.matrices?.correlation[0][1];
+  const correlation = inference.fit.matrices?.correlation[0][1];
   return {
     n: summary.n,
-    estimates: inference.estimates,
+    ...inference.fit,
+    matrices: undefined,
+    matrixNames: undefined,
     statistics: {
       ...(pValue !== undefined && { pValue }),
       ...countStatistics(counts, means),
       degreesOfFreedom: summary.n - 2,
       ...(correlation !== undefined && { correlation }),
+      ...inference.fit.statistics,
     },
     notes: [
-      ...(estimation.hasErrors ? [] : [noteOnPeak(line, x)]),
+      ...(inference.posterior
+        ? [verdictOf(inference.doubts, 'The sampler converged on the posterior.')]
+        : estimation.hasErrors
+          ? []
+          : [noteOnPeak(line, x)]),
+      {
+        code: 'errors',
+        message: 'Errors assume independent Poisson counts.',
+        ...(notes.some(({ warning }) => warning) && {
+          fixes: [{ label: 'Take the errors from the scatter', model: 'curve' }],
+        }),
+      },
       ...notes,
       ...inference.notes,
       ...notesOnStirling(summary),

@@ -1,5 +1,7 @@
 import { COUNT_QUANTITIES } from '../counts/deviance';
-import { RESULT_OPTIONS, type Settings } from '../../inference/infer';
+import { INFERRED } from '../../inference/infer';
+import { POSTERIOR_OPTIONS, RESULT_OPTIONS, type Settings } from '../../inference/settings';
+import { posteriorNetwork } from '../plots/posterior';
 import type { Model } from '../model';
 import { hasCounts } from '../suits';
 import { fitPoissonLine, type LineFit } from './fit';
@@ -16,8 +18,9 @@ export const poissonLine: Model<Settings, LineFit> = {
     { name: 'y', label: 'Counts', accepts: 'count' },
     { name: 'exposure', label: 'Exposure', absent: 'allowed', accepts: 'positive' },
   ],
-  options: RESULT_OPTIONS,
+  options: [...RESULT_OPTIONS, ...POSTERIOR_OPTIONS],
   quantities: {
+    ...INFERRED,
     slope: { label: 'Slope' },
     intercept: { label: 'Intercept' },
     correlation: { label: 'Correlation of slope and intercept' },
@@ -28,4 +31,5 @@ export const poissonLine: Model<Settings, LineFit> = {
   fit: fitPoissonLine,
   plots: poissonLinePlots,
   working: poissonLineWorking,
+  network: ({ state }) => posteriorNetwork(state.inference),
 };

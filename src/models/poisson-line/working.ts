@@ -1,4 +1,4 @@
-import type { Settings } from '../../inference/infer';
+import type { Settings } from '../../inference/settings';
 import { findSeries, seriesOf } from '../../numeric/summary';
 import type { Step } from '../../protocol/plot';
 import type { FittedGroup } from '../model';
@@ -7,7 +7,10 @@ import { derivedSteps, intervalStep } from '../working';
 import type { LineFit } from './fit';
 
 export function poissonLineWorking({ summary, fit, state }: FittedGroup<Settings, LineFit>): Step[] {
-  const { slope, intercept } = fit.estimates;
+  const { quantities, estimator } = state.inference;
+  const [slope, intercept] = ['slope', 'intercept'].map(
+    (name) => quantities.get(name)?.value(estimator.estimation.optimum.theta) ?? NaN,
+  );
   const { objective, logProbability, logProbabilityStirling, deviance } = fit.statistics;
   const mean = findSeries(summary, 'exposure') ? 't_j (m x_j + q)' : 'm x_j + q';
   const stirling = (value: number): Step => ({
@@ -19,7 +22,7 @@ export function poissonLineWorking({ summary, fit, state }: FittedGroup<Settings
     { title: 'Objective to minimise', tex: tex`\Lambda(m, q) = \sum_j (\mu_j - y_j \ln \mu_j)` },
     {
       title: 'Its minimum',
-      tex: tex`\begin{gathered} \hat m = ${slope.value}, \quad \hat q = ${intercept.value} \\ \Lambda = ${objective}, \quad \sum_j \mu_j = \sum_j y_j = ${seriesOf(summary, 'y').sum} \end{gathered}`,
+      tex: tex`\begin{gathered} \hat m = ${slope}, \quad \hat q = ${intercept} \\ \Lambda = ${objective}, \quad \sum_j \mu_j = \sum_j y_j = ${seriesOf(summary, 'y').sum} \end{gathered}`,
     },
     {
       title: 'Probability of the data',

@@ -1,11 +1,11 @@
 import type { JSX } from 'preact';
-import type { Parameter } from '../../protocol/plot';
+import type { NetworkNode } from '../../protocol/plot';
 
 const [WIDTH, TOP, BOTTOM, RADIUS] = [300, 22, 98, 18];
 const MOST_DRAWN = 4;
 
 /** The parameters above, with an arrow to each observation. What is known is shaded. */
-export function Network({ parameters, n }: { parameters: Parameter[]; n: number }): JSX.Element {
+export function Network({ parameters, n }: { parameters: NetworkNode[]; n: number }): JSX.Element {
   const indices = n <= MOST_DRAWN ? Array.from({ length: n }, (_, i) => String(i + 1)) : ['1', '2', '', 'n'];
   const place = (index: number, count: number, gap: number): number => WIDTH / 2 + gap * (index - (count - 1) / 2);
   const causes = parameters.map((parameter, i) => ({ ...parameter, x: place(i, parameters.length, 90) }));
@@ -40,7 +40,7 @@ export function Network({ parameters, n }: { parameters: Parameter[]; n: number 
   );
 }
 
-function Node({ x, y, known, symbol, index }: Parameter & { x: number; y: number; index?: string }): JSX.Element {
+function Node({ x, y, known, symbol, index }: NetworkNode & { x: number; y: number; index?: string }): JSX.Element {
   return (
     <>
       <circle cx={x} cy={y} r={RADIUS} class={known ? 'known' : undefined} />

@@ -40,7 +40,7 @@ export function chanceOf(uniform: () => number, sample: SearchRows, unexplained:
       return [anchor, forward ? Math.min(anchor + distance, n - 1) : Math.max(anchor - distance, 0)];
     },
     cycles: () => {
-      peaks ??= [...sample.cycles, ...strongestCycles(x, unexplained, 5)];
+      peaks ??= [...sample.cycles, ...strongestCycles(x, unexplained, 5).map(({ cycles }) => cycles)];
       if (peaks.length === 0 || uniform() < 0.25) return 0.2 * (2.5 * n) ** (uniform() ** 2);
       return peaks[Math.floor(uniform() ** 2 * peaks.length)] + 0.1 * normal();
     },

@@ -1,4 +1,4 @@
-import { mean, range } from 'd3-array';
+import { mean, min, range } from 'd3-array';
 import type { Frame } from '../../../formula/compile';
 import { perExposure } from '../../../likelihood/noise/gaussian';
 import { binned, pickRows, type Rows } from '../../../likelihood/rows';
@@ -15,7 +15,7 @@ export interface SearchRows extends Frame {
   cycles: number[];
 }
 
-export const MOST_ROWS = 1000;
+const MOST_ROWS = 1000;
 const MOST_PERIODOGRAM_ROWS = 130_000;
 
 /** About this many rows. Bins keep a narrow or faint feature that picking rows would lose, but erase a fast wave. */
@@ -27,19 +27,26 @@ export function thinned(rows: Rows, most: number): Rows {
   return rows.y.length <= most ? rows : pickRows(rows, spreadRows(rows.y, most));
 }
 
-/** A count stands in for its own variance, with a little added, or with `evenness` times the mean count. */
-export function sampleOf(problem: Problem, evenness?: number): SearchRows {
-  const rows = ascending(smaller(problem, MOST_ROWS));
-  const floor = evenness ? evenness * (mean(rows.y) ?? 0) : 3;
-  const sigma = problem.noise.isSquares ? rows.sigma : rows.y.map((y) => Math.sqrt(y + floor));
+/** Each y stands in for its mean in its variance, with a little added, or with `evenness` times the mean of all. */
+export function sampleOf(problem: Problem, evenness?: number, most: number = MOST_ROWS): SearchRows {
+  const rows = ascending(smaller(problem, most));
+  const { noise } = problem;
+  const floor = evenness
+    ? evenness * (mean(rows.y, Math.abs) ?? 0)
+    : noise.isDispersed
+      ? (min(rows.y, (y: number) => Math.abs(y) || Infinity) ?? 0)
+      : 3;
+  const varianceOf = (y: number, row: number): number =>
+    noise.range?.[1] === 1 ? (rows.exposure?.[row] ?? 1) : noise.variance(Math.abs(y) + floor, rows, row);
+  const sigma = noise.isSquares ? rows.sigma : rows.y.map((y, row) => Math.sqrt(varianceOf(y, row)));
   const [y, weights = new Float64Array(y.length).fill(1)] = perExposure({ ...rows, sigma });
-  const isSparse = problem.rows.y.length > MOST_ROWS && hasWave(problem.shape);
+  const isSparse = most === MOST_ROWS && problem.rows.y.length > most && hasWave(problem.shape);
   return { ...rows.frame, y, weights, cycles: isSparse ? cyclesOf(problem.rows) : [] };
 }
 
 function ascending(rows: Rows): Rows {
   const [x] = rows.frame.columns.values();
-  return x && rows.abscissa
+  return x && rows.abscissa && x.some((at, row) => at < x[row - 1])
     ? pickRows(
         rows,
         range(x.length).sort((a, b) => x[a] - x[b]),
@@ -50,5 +57,5 @@ function ascending(rows: Rows): Rows {
 function cyclesOf(whole: Rows): number[] {
   const { frame, y } = thinned(whole, MOST_PERIODOGRAM_ROWS);
   const [x] = frame.columns.values();
-  return x ? strongestCycles(x, y, 3) : [];
+  return x ? strongestCycles(x, y, 3).map(({ cycles }) => cycles) : [];
 }

@@ -2,7 +2,7 @@ import { centralRange, densityOf, type Distribution } from '../../distributions/
 import type { Range } from '../../protocol/declaration';
 import type { Mark, Plot } from '../../protocol/plot';
 import { percent } from '../../report/round';
-import { areaUnder, spaced, traced } from '../plots/graph';
+import { areaUnder, spaced, traced } from './graph';
 
 /** What Bayes' rule does to one parameter. */
 export interface Update {
@@ -10,7 +10,7 @@ export interface Update {
   parameter: string;
   /** A distribution, or for an improper prior the logarithm of its height. */
   prior: Distribution | ((x: number) => number);
-  likelihood: ScaledLikelihood;
+  likelihood?: ScaledLikelihood;
   posterior: Distribution;
   /** The values that the parameter can take. */
   support?: Range;
@@ -30,7 +30,7 @@ export function updatePlot(update: Update, level: number, title: string = 'Prior
   const [priorBulk, priorCore] = [0.9, 0.6].map((share) => ('quantile' in prior ? centralRange(prior, share) : bulk));
   const domain = window(update, bulk, priorBulk);
   // Each curve gets its own dense stretch, so that a narrow one keeps its shape beside a wide one.
-  const positions = [domain, bulk, priorBulk, priorCore, likelihood.range]
+  const positions = [domain, bulk, priorBulk, priorCore, likelihood?.range ?? bulk]
     .flatMap((range) => spaced(range, 71))
     .filter((x) => x >= domain[0] && x <= domain[1])
     .sort((a, b) => a - b);
@@ -45,19 +45,23 @@ export function updatePlot(update: Update, level: number, title: string = 'Prior
   const priorTop = 'quantile' in prior ? Math.min(Math.max(...priorGraph.y), 2 * height) : 0;
   const marks: Mark[] = [
     areaUnder(densityOf(posterior), centralRange(posterior, level)),
-    { type: 'line', label: 'quantile' in prior ? 'Prior' : 'Prior (improper, scaled)', tone: 1, ...priorGraph },
-    {
-      type: 'line',
-      label: 'Likelihood (scaled)',
-      tone: 2,
-      ...traced(scaled(likelihood.logHeight, likelihood.peak, 0.85 * height), positions),
-    },
+    { type: 'line', label: 'quantile' in prior ? 'Prior' : 'Prior (improper)', tone: 1, ...priorGraph },
+    ...(likelihood
+      ? [
+          {
+            type: 'line',
+            label: 'Likelihood',
+            tone: 2,
+            ...traced(scaled(likelihood.logHeight, likelihood.peak, 0.85 * height), positions),
+          } as const,
+        ]
+      : []),
     { type: 'line', label: 'Posterior', ...traced(densityOf(posterior), positions) },
   ];
   return {
     id: `update ${parameter}`,
     title,
-    caption: `The shaded area is the ${percent(level)} credible interval.`,
+    caption: `The shaded area is the ${percent(level)} credible interval. The likelihood is scaled to fit.`,
     size: 'full',
     x: { title: parameter, domain },
     y: { title: 'Density', domain: [0, 1.1 * Math.max(height, priorTop)] },
@@ -66,7 +70,8 @@ export function updatePlot(update: Update, level: number, title: string = 'Prior
 }
 
 /** The posterior in full and the likelihood's peak, with as much of the rest as leaves the posterior readable. */
-function window({ likelihood, support = [-Infinity, Infinity] }: Update, bulk: Range, priorBulk: Range): Range {
+function window(update: Update, bulk: Range, priorBulk: Range): Range {
+  const { likelihood = { peak: bulk[0], range: bulk }, support = [-Infinity, Infinity] } = update;
   const width = bulk[1] - bulk[0];
   const low = Math.min(bulk[0], likelihood.peak);
   const high = Math.max(bulk[1], likelihood.peak);
