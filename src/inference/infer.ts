@@ -38,7 +38,7 @@ export interface Questions {
   /** Quantities of its own. One with a parameter's name is reported in its place. */
   quantities?: (known: Quantities) => Quantities;
   /** Its usual derived quantities, which come before the user's. */
-  derived?: Record<string, string>;
+  derived?: (valueOf: (name: string) => number) => Record<string, string>;
   onProgress?: (done: number) => void;
 }
 
@@ -67,9 +67,8 @@ const FEW_NODES = 400;
 /** Estimates a likelihood's parameters and all that is derived from them: at its maximum, or from its posterior. */
 export function infer(maximum: Estimation, questions: Questions, settings: Settings): Inference | Refusal {
   const { names, onProgress } = questions;
-  const derived = { ...questions.derived, ...settings.derived };
   const hasInputs = maximum.parameters.some(({ isInput }) => isInput);
-  const estimation = !hasInputs && namesAnInput(derived, settings) ? withInputs(maximum, inputsOf(settings)) : maximum;
+  const estimation = !hasInputs && namesAnInput(settings) ? withInputs(maximum, inputsOf(settings)) : maximum;
   const quantities = parameterQuantities(estimation.parameters);
   for (const [name, value] of byName(settings.fixed)) quantities.set(name, constantQuantity(value));
   const own = questions.quantities?.(quantities) ?? new Map<string, never>();
@@ -86,7 +85,8 @@ export function infer(maximum: Estimation, questions: Questions, settings: Setti
     : undefined;
   if (isRefusal(posterior)) return posterior;
   if (posterior?.scatter) quantities.set(SCATTER, posterior.scatter);
-  const formulas = addDerived(quantities, derived);
+  const usual = questions.derived?.((name) => quantities.get(name)?.value(posterior?.centre ?? estimation.optimum.theta) ?? NaN);
+  const formulas = addDerived(quantities, { ...usual, ...settings.derived });
   if (isRefusal(formulas)) return formulas;
   const condition = settings.probability?.trim() ? parseCondition(settings.probability, quantities) : undefined;
   if (isRefusal(condition)) return condition;
@@ -151,8 +151,8 @@ export function parseCondition(text: string, known: Quantities): Expression | Re
   );
 }
 
-function namesAnInput(derived: Record<string, string>, { given, probability = '' }: Settings): boolean {
-  const formulas = given ? [...Object.values(derived), probability].map((text) => parseFormula(text)) : [];
+function namesAnInput({ given, derived = {}, probability = '' }: Settings): boolean {
+  const formulas = given ? [...Object.values(derived), probability].map((text) => parseFormula(text, '', text === probability)) : [];
   return formulas.some(
     (formula) =>
       !isRefusal(formula) && [...namesIn(formula.expression)].some((name) => Object.hasOwn(given ?? {}, name)),

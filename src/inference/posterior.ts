@@ -267,8 +267,8 @@ function modesOf(estimation: Estimation, priors: ProperPrior[]): Estimation[] {
     );
     // The curvature holds on a bound too, as a guide for proposals.
     const unbounded = plain.map((each) => ({ ...each, bounds: [-Infinity, Infinity] as Range }));
-    if (!isKnown)
-      modes.push({
+        // One that is exactly as high is the same curve under other labels.
+    if (!isKnown && !modes.some((mode) => Math.abs(mode.optimum.value - found.value) < 1e-3)) modes.push({
         ...estimationOf(term, unbounded, { ...found, converged: true, onBarrier: false }),
         parameters: plain,
       });

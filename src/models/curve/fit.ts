@@ -17,6 +17,7 @@ import type { JointFit, StatefulFit } from '../model';
 import { reportedAtZero } from './digits';
 import { chanceOf, featuresOf, type Feature } from './features';
 import { goodnessOf } from './goodness';
+import { relabelled } from './labelling';
 import { likelyNoise, pearsonOf, supportedNoise } from './noise';
 import { notesOn } from './notes';
 import type { CurveOptions } from './options';
@@ -211,9 +212,9 @@ function estimate(
       degrees,
     ),
     dispersion: degrees < Infinity ? { scatter: Math.sqrt(dispersion), count: term.count / inflation } : undefined,
-    otherModes: optimum.others?.map((theta) => [...theta, ...optimum.theta.slice(theta.length)]),
+    otherModes: wantsPosterior(options) && !problem.measuredShape ? optimum.others?.map((other) => relabelled(problem, other, byName(options.start))) : undefined,
   };
-  return problem.measuredShape ? withInputs({ ...estimation, otherModes: undefined }, inputsOf(options)) : estimation;
+  return problem.measuredShape ? withInputs(estimation, inputsOf(options)) : estimation;
 }
 
 /** A feature whose amplitude is this many errors from zero is there, however much data was searched. */
@@ -262,19 +263,15 @@ function report(
   whole: Summary,
   onProgress: (done: number) => void,
 ): StatefulFit<CurveFit> | Refusal {
-  const { problem, optimum } = examined;
+  const { problem } = examined;
   const { curve, shape } = problem;
   const estimation = estimate(examined, others, options);
   const unfound = unfoundFeatures(examined, estimation, options);
   const atZero = reportedAtZero(examined, estimation, options);
-  const valueOf = (name: string): number =>
-    byName(options.fixed).get(name) ??
-    byName(options.given).get(name)?.value ??
-    optimum.theta[shape.parameters.indexOf(name)];
   const questions = {
     names: curve.parameters,
     quantities: atZero.quantities,
-    derived: curve.preset?.derived?.(valueOf),
+    derived: curve.preset?.derived,
     onProgress,
   };
   const inference = infer(

@@ -76,9 +76,8 @@ export function originFor(
         ),
       );
     }
-    return rewrite(node, (part) =>
-      part === node ? undefined : terms.some((term) => term.node === part) ? shifted(part) : moved(part),
-    );
+    const parts = termsOf(node).map((term) => term.node);
+    return rewrite(node, (part) => (terms.some((term) => term.node === part) ? shifted(part) : parts.includes(part) ? rewrite(part, moved) : undefined));
   };
 
   /** A·exp(a·x) or A·b^(a·x), where A takes up the change. */

@@ -25,7 +25,7 @@ export interface Solution extends Optimum {
    */
   elsewhere?: 'replaced' | 'better';
   /** Other minima that the search found. */
-  others?: number[][];
+  others?: Optimum[];
 }
 
 /**
@@ -67,7 +67,7 @@ function settled(problem: Problem, term: Term, best: Solution, start: Map<string
   const last = finished(best);
   const theta = relabelled(problem, last, start);
   const other = theta === last.theta ? undefined : term.linearise?.(theta);
-  const isSame = other && other.value <= best.value * (1 + 1e-6) + 1e-9 * slack(problem);
+  const isSame = other && other.value <= Math.max(best.value, term.value(last.theta)) * (1 + 1e-6) + 1e-9 * slack(problem);
   return { problem, term, optimum: isSame ? { ...last, theta, next: theta, factor: other.factor } : last };
 }
 
@@ -101,7 +101,7 @@ function bestOptimum(problem: Problem, term: Term, start: Map<string, number>, h
   const isPlaced = shape.parameters.some((name, j) => start.has(name) && !shape.linear[j]);
   const optima = [...direct, ...searched(problem, term, start), ...(hint ? [minimise(term, hint, effort)] : [])];
   const near = bestOf(optima) ?? minimise(term, given, effort);
-  if (!isPlaced) return { ...improved(problem, term, near), others: optima.map(({ theta }) => theta) };
+  if (!isPlaced) return { ...improved(problem, term, near), others: optima.filter(({ converged }) => converged) };
   const anywhere = bestOf([near, ...searched(problem, term, new Map())]) ?? near;
   if (anywhere === near) return near;
   if (!isSound(problem, term, near)) return { ...anywhere, elsewhere: 'replaced' };
