@@ -16,8 +16,6 @@ export default defineConfig({
           name: 'browser',
           include: ['test/browser/*.test.ts'],
           fileParallelism: false,
-          // A real editor moves the focus in its own time, which now and then swallows a key.
-          retry: process.env.CI ? 1 : 0,
           testTimeout: 120_000,
           hookTimeout: 600_000,
           expect: { poll: { timeout: 15_000 } },

@@ -7,6 +7,7 @@ async function main(): Promise<void> {
   await editor.page.setViewportSize({ width: 1160, height: 890 });
   await editor.open('iris.csv');
   await editor.run('View: Toggle Primary Side Bar Visibility');
+  await editor.goTo(2, 2);
   await editor.run('Stima: Estimate Gaussian Parameters');
   await editor.panel.locator('canvas').first().waitFor();
   await editor.run('View: Focus First Editor Group');

@@ -1,8 +1,9 @@
-import { spawn } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import path from 'node:path';
+import spawn from 'cross-spawn';
 import { findEditor } from './editor/find';
 import { Profile, withPayload } from './editor/profile';
+import { browserCommand } from './editor/programs';
 
 async function main(): Promise<void> {
   const editor = await findEditor();
@@ -16,7 +17,8 @@ async function main(): Promise<void> {
   const { href } = withPayload(await profile.serve(password), { openFile: iris });
   console.log(`\nOpen      ${href}\nPassword  ${password}\n\nPress Ctrl+C to stop.`);
   // Where there is no desktop to open a browser on, the printed address serves.
-  spawn(process.platform === 'darwin' ? 'open' : 'xdg-open', [href], { stdio: 'ignore' }).on('error', () => {});
+  const [command, ...args] = browserCommand(href);
+  spawn(command, args, { stdio: 'ignore' }).on('error', () => {});
 }
 
 main().catch((error: Error) => {

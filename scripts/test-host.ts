@@ -25,6 +25,7 @@ async function main(): Promise<number> {
     return runTests({
       ...paths,
       vscodeExecutablePath: profile.editor.executable,
+      extensionTestsEnv: { ELECTRON_RUN_AS_NODE: undefined },
       launchArgs: [...profile.flags, profile.folder],
     });
   }

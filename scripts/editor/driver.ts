@@ -29,14 +29,19 @@ export class Driver {
       'editor.cursorBlinking': 'solid',
       'workbench.welcomePage.walkthroughs.openOnInstall': false,
       'window.menuStyle': 'custom',
+      // A webview takes the focus 50 ms after it is given it, by when a script has opened the palette again.
+      'workbench.quickOpen.closeOnFocusLost': false,
+      // Enter must type a line break, whether or not a suggestion has had the time to appear.
+      'editor.quickSuggestions': { other: 'off', comments: 'off', strings: 'off' },
     };
     const profile = new Profile(await findEditor(), { ...quiet, ...settings }, { restricted });
     for (const [name, contents] of Object.entries(files)) writeFileSync(path.join(profile.folder, name), contents);
     for (const vsix of [VSIX, ...extensions]) await profile.install(vsix);
     const { page, close } = await openWindow(profile, pixelRatio);
-    await page.locator('.explorer-folders-view .monaco-list-row').first().waitFor({ timeout: 120_000 });
     page.setDefaultTimeout(15_000);
-    return new Driver(page, profile.folder, close);
+    const driver = new Driver(page, profile.folder, close);
+    await driver.ready();
+    return driver;
   }
 
   /** The contents of Stima's panel. */
@@ -52,12 +57,14 @@ export class Driver {
     return this.page.locator('.quick-input-widget .quick-input-box input');
   }
 
-  /** Retried, since extensions register their commands after the workbench shows. */
-  async run(command: string, triesLeft: number = 10): Promise<void> {
+  async run(command: string): Promise<void> {
     await this.palette(`>${command}`);
-    await this.row(command)
-      .click({ timeout: 3000 })
-      .catch((error) => (triesLeft > 0 ? this.run(command, triesLeft - 1) : Promise.reject(error)));
+    await this.pick(command);
+  }
+
+  async reload(): Promise<void> {
+    await Promise.all([this.page.waitForEvent('load'), this.run('Developer: Reload Window')]);
+    await this.ready();
   }
 
   /** Answers the quick pick that is showing. */
@@ -84,7 +91,8 @@ export class Driver {
   /** Lines and characters count from 1. */
   async goTo(line: number, character: number = 1): Promise<void> {
     await this.palette(`:${line}:${character}`);
-    await this.page.keyboard.press('Enter');
+    await this.page.locator('.quick-input-list', { hasText: new RegExp(`line ${line}\\b`, 'i') }).waitFor();
+    await this.quickInput.press('Enter');
     await this.page.getByText(`Ln ${line}, Col`).first().waitFor();
     await this.page.evaluate('new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))');
   }
@@ -120,13 +128,20 @@ export class Driver {
     return this.page.evaluate('navigator.clipboard.readText()');
   }
 
-  /** Retried, since a webview that is still taking the focus closes the palette. */
-  private async palette(text: string, triesLeft: number = 5): Promise<void> {
-    if (await this.quickInput.isVisible()) await this.page.keyboard.press('Escape');
+  /** The palette lists an extension's commands only once extensions are registered, which is after the window shows. */
+  private async ready(): Promise<void> {
+    const startup = { timeout: 120_000 };
+    await this.page.locator('.explorer-folders-view .monaco-list-row').first().waitFor(startup);
+    await this.page.waitForFunction("performance.getEntriesByName('code/didLoadExtensions').length", null, startup);
+  }
+
+  /** F1 goes to the workbench by a message if a webview has the focus, so it is the empty palette that is waited for. */
+  private async palette(text: string): Promise<void> {
     await this.page.keyboard.press('F1');
-    await this.quickInput
-      .fill(text, { timeout: 3000 })
-      .catch((error) => (triesLeft > 0 ? this.palette(text, triesLeft - 1) : Promise.reject(error)));
+    await this.page.waitForFunction(
+      "((box) => box?.checkVisibility() && box.value === '>')(document.querySelector('.quick-input-box input'))",
+    );
+    await this.quickInput.fill(text);
   }
 
   private row(label: string): Locator {

@@ -1,10 +1,11 @@
-import { spawnSync } from 'node:child_process';
-import { existsSync, realpathSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import path from 'node:path';
 import { downloadAndUnzipVSCode, resolveCliPathFromVSCodeExecutablePath } from '@vscode/test-electron';
+import spawn from 'cross-spawn';
 import { chromium } from 'playwright-core';
 import which from 'which';
+import { applicationBeside } from './programs';
 
 /** A real VS Code: code-server, shown in a browser, or the desktop application. */
 export interface Editor {
@@ -21,11 +22,13 @@ export async function findEditor(): Promise<Editor> {
   const { STIMA_EDITOR } = process.env;
   const cli = STIMA_EDITOR ? which.sync(STIMA_EDITOR) : (onPath('code-server', 'code') ?? condaCodeServer());
   if (cli && path.basename(cli).startsWith('code-server')) return { kind: 'server', cli, executable: cli };
-  const installed = cli && desktopExecutable(cli);
+  const installed = cli && applicationBeside(cli);
   if (installed) return { kind: 'desktop', cli, executable: installed };
   try {
-    const executable = await downloadAndUnzipVSCode({ cachePath: path.join(CACHE, 'vscode') });
-    return { kind: 'desktop', cli: resolveCliPathFromVSCodeExecutablePath(executable), executable };
+    // On macOS, this names an executable that newer versions no longer have.
+    const assumed = await downloadAndUnzipVSCode({ cachePath: path.join(CACHE, 'vscode') });
+    const downloaded = resolveCliPathFromVSCodeExecutablePath(assumed);
+    return { kind: 'desktop', cli: downloaded, executable: applicationBeside(downloaded) ?? assumed };
   } catch (cause) {
     const advice =
       'Install VS Code, code-server or micromamba, or set STIMA_EDITOR to a `code` or `code-server` command.';
@@ -61,16 +64,11 @@ function installFromDebian(name: string): void {
 function condaCodeServer(): string | undefined {
   const prefix = path.join(CACHE, 'code-server');
   const server = path.join(prefix, 'bin', 'code-server');
-  const conda = onPath('micromamba', 'mamba', 'conda');
+  // There is no code-server for Windows.
+  const conda = process.platform === 'win32' ? undefined : onPath('micromamba', 'mamba', 'conda');
   if (conda && !existsSync(server))
     run(conda, 'create', '-qy', '-p', prefix, '--override-channels', '-c', 'conda-forge', 'code-server');
   return existsSync(server) ? server : undefined;
-}
-
-/** `code` is a script beside the application. In a remote window it has none, and cannot open an editor. */
-function desktopExecutable(cli: string): string | undefined {
-  const places = ['../code', '../Code.exe', '../../../MacOS/Electron', '../../../MacOS/Code'];
-  return places.map((place) => path.resolve(path.dirname(realpathSync(cli)), place)).find(existsSync);
 }
 
 function onPath(...names: string[]): string | undefined {
@@ -78,5 +76,5 @@ function onPath(...names: string[]): string | undefined {
 }
 
 function run(command: string, ...args: string[]): void {
-  spawnSync(command, args, { stdio: 'inherit' });
+  spawn.sync(command, args, { stdio: 'inherit' });
 }

@@ -1,11 +1,15 @@
-import { spawn, type ChildProcessWithoutNullStreams } from 'node:child_process';
+import type { ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
-import { copyFileSync, cpSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { copyFileSync, cpSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
+import spawn from 'cross-spawn';
 import type { Editor } from './find';
 
 export const VSIX = 'stima.vsix';
+
+const IS_WINDOWS = process.platform === 'win32';
+const NOT_INHERITED = ['PORT', 'HASHED_PASSWORD', 'VSCODE_IPC_HOOK_CLI', 'ELECTRON_RUN_AS_NODE'];
 
 /** An editor that asks nothing, shows nothing else and stays off the network. */
 const QUIET = {
@@ -37,8 +41,9 @@ const SERVER_FLAGS = [
 
 /** A throwaway home for one run of an editor, with a workspace that holds the samples. It leaves nothing behind. */
 export class Profile {
-  private readonly root = mkdtempSync(path.join(tmpdir(), 'stima-'));
-  private readonly children: ChildProcessWithoutNullStreams[] = [];
+  /** The temporary folder is behind a link on macOS, and may have a short name on Windows. File events use neither. */
+  private readonly root = realpathSync.native(mkdtempSync(path.join(tmpdir(), 'stima-')));
+  private readonly children: ChildProcess[] = [];
   readonly folder = path.join(this.root, 'samples');
   readonly flags = [
     `--user-data-dir=${path.join(this.root, 'data')}`,
@@ -69,11 +74,11 @@ export class Profile {
 
   /** Starts code-server on loopback, and gives the address of the workspace. */
   serve(password: string): Promise<URL> {
-    const server = this.start(this.editor.cli, SERVER_FLAGS, { PASSWORD: password, HASHED_PASSWORD: undefined });
+    const server = this.start(this.editor.cli, SERVER_FLAGS, { PASSWORD: password });
     let log = '';
     return new Promise((resolve, reject) => {
-      server.stderr.on('data', (chunk) => (log += chunk));
-      server.stdout.on('data', (chunk) => {
+      server.stderr?.on('data', (chunk) => (log += chunk));
+      server.stdout?.on('data', (chunk) => {
         const address = /listening on (http:\S+)/.exec((log += chunk))?.[1];
         if (address) resolve(new URL(`?${new URLSearchParams({ folder: this.folder })}`, address));
       });
@@ -81,38 +86,40 @@ export class Profile {
     });
   }
 
-  start(command: string, args: string[], variables: NodeJS.ProcessEnv = {}): ChildProcessWithoutNullStreams {
-    const env = {
-      ...process.env,
+  /** The environment for the editor. A terminal inside VS Code sets variables that would redirect it. */
+  get env(): Record<string, string> {
+    const own = this.editor.kind === 'server' && {
       // conda-forge's wrapper runs the first node on PATH.
-      PATH: path.dirname(command) + path.delimiter + process.env.PATH,
-      ...(this.editor.kind === 'server' && {
-        XDG_CONFIG_HOME: this.root,
-        XDG_DATA_HOME: this.root,
-        EXTENSIONS_GALLERY: '{}',
-      }),
-      PORT: undefined,
-      VSCODE_IPC_HOOK_CLI: undefined,
-      ELECTRON_RUN_AS_NODE: undefined,
-      ...variables,
+      PATH: path.dirname(this.editor.cli) + path.delimiter + process.env.PATH,
+      XDG_CONFIG_HOME: this.root,
+      XDG_DATA_HOME: this.root,
+      EXTENSIONS_GALLERY: '{}',
     };
-    const isWindows = process.platform === 'win32';
-    const shell = command.endsWith('.cmd');
-    const words = [command, ...this.flags, ...args].map((word) => (shell ? `"${word}"` : word));
-    const child = spawn(words[0], words.slice(1), { env, detached: !isWindows, shell });
-    child.stdout.resume();
-    child.stderr.resume();
+    const inherited = Object.entries(process.env).flatMap(([name, value]) =>
+      value === undefined || NOT_INHERITED.includes(name) ? [] : [[name, value] as const],
+    );
+    return { ...Object.fromEntries(inherited), ...own };
+  }
+
+  /** On Windows `code` is a batch file, which Node's own `spawn` refuses. */
+  start(command: string, args: string[], variables: Record<string, string> = {}): ChildProcess {
+    const options = { env: { ...this.env, ...variables }, detached: !IS_WINDOWS };
+    const child = spawn(command, [...this.flags, ...args], options);
+    child.stdout?.resume();
+    child.stderr?.resume();
     this.children.push(child);
     return child;
   }
 
-  /** Each child leads its own process group, so this ends what was started here and nothing else. */
+  /** Ends each child with its descendants, by its process group or its tree, and nothing else. */
   readonly dispose = (): void => {
     for (const { pid, exitCode, signalCode } of this.children.splice(0)) {
-      if (pid && exitCode === null && signalCode === null)
-        process.kill(process.platform === 'win32' ? pid : -pid, 'SIGKILL');
+      if (!pid || exitCode !== null || signalCode !== null) continue;
+      if (IS_WINDOWS) spawn.sync('taskkill', ['/pid', String(pid), '/t', '/f']);
+      else process.kill(-pid, 'SIGKILL');
     }
-    rmSync(this.root, { recursive: true, force: true, maxRetries: 5 });
+    // Windows keeps files locked for a moment after their process has ended.
+    rmSync(this.root, { recursive: true, force: true, maxRetries: 10, retryDelay: 200 });
   };
 }
 
