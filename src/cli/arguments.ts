@@ -23,8 +23,6 @@ export function parseArguments(model: Declaration, args: string[]): Arguments {
   } as const;
   // Strict parsing would refuse a negative number as a value.
   const { tokens, positionals } = parseArgs({ args, options, strict: false, tokens: true });
-  if (positionals.length > 1)
-    throw new UsageError(`Give one file, not ${positionals.length}: ${positionals.join(', ')}.`);
 
   const parsed: Arguments = { output: 'text', help: false, file: positionals[0] === '-' ? undefined : positionals[0] };
   for (const token of tokens) {
@@ -43,6 +41,9 @@ export function parseArguments(model: Declaration, args: string[]): Arguments {
       part[flag.name] = flag.many ? [...((part[flag.name] as unknown[] | undefined) ?? []), value] : value;
     }
   }
+  // This comes after the flags, since the value of an unknown flag looks like a file.
+  if (positionals.length > 1)
+    throw new UsageError(`Give one file, not ${positionals.length}: ${positionals.join(', ')}.`);
   if (parsed.summary && parsed.file !== undefined) throw new UsageError('Give a file or a summary, not both.');
   return parsed;
 }
