@@ -35,7 +35,7 @@ export function activate(context: vscode.ExtensionContext): Api {
       ),
     ),
     vscode.window.registerWebviewPanelSerializer(PANEL_TYPE, {
-      deserializeWebviewPanel: async (view, state) => (await workbench()).panel.restore(view, state),
+      deserializeWebviewPanel: async (view, state) => (await workbench()).panels.restore(view, state),
     }),
     vscode.languages.registerHoverProvider('*', {
       async provideHover(document, position, token) {
@@ -53,8 +53,13 @@ export function activate(context: vscode.ExtensionContext): Api {
     }),
     vscode.window.onDidChangeTextEditorSelection(updateStatus),
     vscode.window.onDidChangeActiveTextEditor(updateStatus),
+    // A program that writes the file anew changes the numbers and leaves the selection where it is.
+    vscode.workspace.onDidChangeTextDocument(
+      ({ document }) => document === vscode.window.activeTextEditor?.document && updateStatus(),
+    ),
+    vscode.workspace.onDidChangeConfiguration((event) => event.affectsConfiguration('stima') && updateStatus()),
     { dispose: () => clearTimeout(settling) },
   );
 
-  return { estimate: async (request, control) => (await workbench()).engine.estimate(request, control) };
+  return { estimate: async (request, control) => (await workbench()).estimate(request, control) };
 }

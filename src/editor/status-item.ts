@@ -5,7 +5,7 @@ import { isRefusal } from '../protocol/result';
 import { grouped } from '../protocol/words';
 import { sourceOfEditor } from './sources/source';
 import { openSource } from './sources/table';
-import type { Services } from './workbench';
+import type { Services } from './services';
 
 /** Shows n and the mean with its error while numbers are selected, and nothing otherwise. */
 export class StatusItem {
@@ -14,15 +14,14 @@ export class StatusItem {
 
   constructor(private readonly services: Services) {
     this.item.name = 'Stima: Selected Numbers';
-    this.item.command = 'stima.gaussian';
   }
 
   async update(editor: vscode.TextEditor | undefined): Promise<void> {
     this.latest?.abort();
     const { signal } = (this.latest = new AbortController());
-    const glance = await this.glanceAt(editor, signal).catch(
-      (error) => void (signal.aborted || this.services.logBug(error)),
-    );
+    const glance = await this.services.idle
+      .during(() => this.glanceAt(editor, signal))
+      .catch((error) => void (signal.aborted || this.services.logBug(error)));
     if (signal.aborted) return;
     if (!glance || glance.n < 2) return this.item.hide();
 
@@ -31,6 +30,7 @@ export class StatusItem {
     const shown = `${rounded(mean).estimate} ${unit?.replaceAll('$(', '$ (') ?? ''}`.trim();
     this.item.text = `n = ${grouped(n)}, mean ${shown}`;
     this.item.tooltip = `SD ${plain(sd, 3)}, median ${plain(median)}. Click to open in Stima.`;
+    this.item.command = { title: 'Open in Stima', command: 'stima.gaussian', arguments: [editor?.document.uri] };
     this.item.show();
   }
 

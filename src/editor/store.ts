@@ -1,38 +1,52 @@
+import { is } from 'valibot';
 import type * as vscode from 'vscode';
 import type { Sample } from '../protocol/analysis';
-import type { Session, Source } from '../protocol/session';
+import type { KeptPrior } from '../protocol/session';
+import { KEPT_PRIOR } from '../protocol/stored';
+import { Corrections } from './corrections';
+import { withRenamedBatches } from './prior';
+
+const BASELINE_KEY = 'baseline/1';
+const PRIOR_KEY = 'prior/1/';
 
 /** What is remembered between windows. Keys carry their format's version; see docs/architecture.md. */
 export class Store {
-  constructor(private readonly context: vscode.ExtensionContext) {}
+  readonly corrections: Corrections;
+  private readonly workspace: vscode.Memento;
 
-  /** The user's corrections to how a file is read. A selection overrides a remembered line range. */
-  formatOf(source: Source): Session['format'] {
-    if (source.kind !== 'resource') return {};
-    const format = this.context.globalState.get<Session['format']>(formatKey(source.uri), {});
-    return source.selection ? { ...format, lines: undefined } : format;
-  }
-
-  async rememberFormat(source: Source, corrected: Session['format']): Promise<void> {
-    // The name of an untitled document passes to the next one.
-    if (source.kind !== 'resource' || source.uri.startsWith('untitled:')) return;
-    const { lines } = source.selection ? this.formatOf({ ...source, selection: undefined }) : corrected;
-    const format = { ...corrected, lines };
-    const isEmpty = Object.values(format).every((value) => value === undefined);
-    await this.context.globalState.update(formatKey(source.uri), isEmpty ? undefined : format);
+  constructor(
+    { globalState, workspaceState }: Record<'globalState' | 'workspaceState', vscode.Memento>,
+    exists: (uri: string) => Promise<boolean>,
+  ) {
+    this.corrections = new Corrections(globalState, exists);
+    this.workspace = workspaceState;
   }
 
   get baseline(): Sample | undefined {
-    return this.context.workspaceState.get<Sample>(BASELINE_KEY);
+    return this.workspace.get<Sample>(BASELINE_KEY);
   }
 
   async pin(sample: Sample | undefined): Promise<void> {
-    await this.context.workspaceState.update(BASELINE_KEY, sample);
+    await this.workspace.update(BASELINE_KEY, sample);
   }
-}
 
-const BASELINE_KEY = 'baseline/1';
+  priorOf(model: string): KeptPrior | undefined {
+    const stored = this.workspace.get<KeptPrior>(PRIOR_KEY + model);
+    return is(KEPT_PRIOR, stored) ? stored : undefined;
+  }
 
-function formatKey(uri: string): string {
-  return `format/1/${uri}`;
+  keepPrior(model: string, prior: KeptPrior | undefined): void {
+    if (JSON.stringify(prior) !== JSON.stringify(this.priorOf(model)))
+      void this.workspace.update(PRIOR_KEY + model, prior);
+  }
+
+  /** `renamed` gives the URI that a file has now. */
+  rename(renamed: (uri: string) => string): void {
+    this.corrections.rename(renamed);
+    for (const key of this.workspace.keys().filter((each) => each.startsWith(PRIOR_KEY))) {
+      const model = key.slice(PRIOR_KEY.length);
+      const prior = this.priorOf(model);
+      if (prior) this.keepPrior(model, withRenamedBatches(prior, renamed));
+    }
+  }
 }

@@ -1,34 +1,45 @@
 import * as vscode from 'vscode';
 import { Engine } from '../engine/engine';
+import type { Control, Request } from '../protocol/request';
+import type { Result } from '../protocol/result';
 import { COMMANDS } from './commands';
 import { hoverAt } from './hover/hover';
+import { IdleTimer } from './idle';
 import type { CommandName } from './names';
-import { Panel } from './panel/panel';
+import { Panels } from './panel/panels';
+import type { Services } from './services';
+import { releaseCopies } from './sources/data';
+import { renaming } from './sources/watch';
 import { StatusItem } from './status-item';
 import { Store } from './store';
 
-/** What the parts of the extension share. */
-export interface Services {
-  context: vscode.ExtensionContext;
-  engine: Engine;
-  store: Store;
-  /** A bug is an exception, and it goes to the output channel. */
-  logBug: (error: unknown) => void;
-}
+/** The extension host is shared, and the caches can hold more than a gigabyte of it. */
+const RELEASE_AFTER_MS = 3 * 60_000;
 
 /** Everything with a lifetime, made on first use. */
 export class Workbench implements Services {
   readonly engine = new Engine();
+  readonly idle = new IdleTimer(RELEASE_AFTER_MS, () => {
+    this.engine.dispose();
+    releaseCopies();
+  });
   readonly store: Store;
-  readonly panel: Panel;
+  readonly panels: Panels;
   readonly status: StatusItem;
   private channel?: vscode.LogOutputChannel;
 
   constructor(readonly context: vscode.ExtensionContext) {
-    this.store = new Store(context);
-    this.panel = new Panel(this);
+    this.store = new Store(context, exists);
+    this.panels = new Panels(this);
     this.status = new StatusItem(this);
-    context.subscriptions.push(this.engine, this.panel, this.status, { dispose: () => this.channel?.dispose() });
+    context.subscriptions.push(
+      this.engine,
+      this.idle,
+      this.panels,
+      this.status,
+      vscode.workspace.onDidRenameFiles((event) => this.store.rename(renaming(event))),
+      { dispose: () => this.channel?.dispose() },
+    );
   }
 
   readonly logBug = (error: unknown): void => {
@@ -38,7 +49,7 @@ export class Workbench implements Services {
 
   async run(name: CommandName, args: unknown[]): Promise<void> {
     try {
-      await COMMANDS[name](this, ...args);
+      await this.idle.during(() => COMMANDS[name](this, ...args));
     } catch (error) {
       this.logBug(error);
       throw error;
@@ -51,6 +62,14 @@ export class Workbench implements Services {
     selecting: vscode.TextEditor | undefined,
     token: vscode.CancellationToken,
   ): Promise<vscode.Hover | undefined> {
-    return hoverAt(this, document, position, selecting, token);
+    return this.idle.during(() => hoverAt(this, document, position, selecting, token));
   }
+
+  estimate(request: Request, control?: Control): Promise<Result> {
+    return this.idle.during(() => this.engine.estimate(request, control));
+  }
+}
+
+async function exists(uri: string): Promise<boolean> {
+  return vscode.workspace.fs.stat(vscode.Uri.parse(uri)).then(Boolean, () => false);
 }

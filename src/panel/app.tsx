@@ -1,4 +1,5 @@
 import type { JSX } from 'preact';
+import { useLayoutEffect } from 'preact/hooks';
 import { percent } from '../report/round';
 import { declarationOf } from '../protocol/declaration';
 import type { Shown } from '../protocol/messages';
@@ -6,6 +7,7 @@ import { Figure } from './figure';
 import { useKeptFocus } from './focus';
 import { ColumnsForm } from './form/columns-form';
 import { OptionsForm } from './form/options-form';
+import { PriorOrigin } from './form/prior-origin';
 import { ReadingForm } from './form/reading-form';
 import { Stepper } from './form/stepper';
 import { Header } from './header';
@@ -18,31 +20,39 @@ import { usePanelState, type Busy, type PanelProps } from './state';
 
 /** The answer comes first, then the picture, then the detail. */
 export function App(): JSX.Element {
-  const { shown, busy, change } = usePanelState();
+  const { shown, busy, failure, change } = usePanelState();
   useKeptFocus();
   return (
     <main aria-busy={busy !== undefined}>
       {busy && <ProgressBar {...busy} />}
+      {failure && (
+        <div class="note error" role="alert">
+          <p>The analysis could not be restored. {failure}</p>
+          <p>Run a Stima command to start again.</p>
+        </div>
+      )}
       {shown && <Contents shown={shown} change={change} />}
     </main>
   );
 }
 
 function Contents({ shown, change }: { shown: Shown; change: PanelProps['change'] }): JSX.Element {
-  const { models, session, analysis, source, baseline } = shown;
+  const { models, session, analysis, source, baseline, opening } = shown;
+  useLayoutEffect(() => scrollTo(0, 0), [opening]);
   const { result, plots = [] } = analysis;
-  const props: PanelProps = { session, model: declarationOf(models, session.model), analysis, change };
+  const props: PanelProps = { session, models, model: declarationOf(models, session.model), analysis, change };
   const subject = result.status === 'fitted' && { model: declarationOf(models, result.model), result };
   return (
     <>
-      <Header {...props} models={models} source={source} />
-      <ReadingForm {...props} counts={shown.counts} />
+      <Header {...props} source={source} opening={opening} />
+      <ReadingForm {...props} counts={shown.counts} lapsed={shown.lapsed} />
       <div class="form">
         <ColumnsForm {...props} />
         <OptionsForm {...props} key={session.model} />
       </div>
+      <PriorOrigin {...props} />
       {result.status === 'refused' && <RefusalNotice {...props} reason={result.reason} />}
-      {subject && <Answer {...props} subject={subject} models={models} />}
+      {subject && <Answer {...props} subject={subject} />}
       <Stepper {...props} />
       {subject && <Baseline analysis={analysis} baseline={baseline} />}
       <div class="plots">

@@ -1,12 +1,14 @@
-import { mainRole, type Declaration } from '../protocol/declaration';
+import { mainRole, rolesOf, type Declaration } from '../protocol/declaration';
 import { mapColumns, type Column, type Columns } from '../protocol/request';
 import type { PanelProps } from './state';
 
 /** The columns in force, by name: those that the user chose, over those that were inferred. */
-export function currentColumns({ session, analysis }: Pick<PanelProps, 'session' | 'analysis'>): Columns {
+export function currentColumns({ session, model, analysis }: PanelProps): Columns {
   const named = (column: Column): Column =>
     typeof column === 'number' ? (analysis.columns.at(column - 1)?.name ?? column) : column;
-  return { ...analysis.chosen, ...mapColumns(session.columns, named) };
+  // The engine also lists what it found for itself, such as the columns in a formula, which no request can name.
+  const inferred = Object.entries(analysis.chosen).filter(([key]) => rolesOf(model).some(({ name }) => name === key));
+  return { ...Object.fromEntries(inferred), ...mapColumns(session.columns, named) };
 }
 
 /** By position, for a correction that may change what the columns are called. */

@@ -3,8 +3,10 @@ import { useMemo, useState } from 'preact/hooks';
 import { parseNumber } from '../report/option-text';
 import type { Range } from '../protocol/declaration';
 import type { Plot, View } from '../protocol/plot';
+import { withinAxes } from './chart/axes';
 import { plotFile } from './chart/save';
 import { Checkbox, Field, Select, TextBox } from './form/controls';
+import { ResetRange } from './form/range';
 import { tell } from './host';
 import { PlotCanvas } from './plot-canvas';
 import type { PanelProps } from './state';
@@ -17,13 +19,12 @@ export function Figure({ plot: given, ...props }: PanelProps & { plot: Plot }): 
   const [titles, setTitles] = useState(new Map<string, string>());
   const plot = useMemo(() => {
     const [x, y] = [given.x, given.y].map((axis) => ({ ...axis, title: titles.get(axis.title) ?? axis.title }));
-    return { ...given, x, y };
+    return withinAxes({ ...given, x, y });
   }, [given, titles]);
 
-  const { model, session, analysis, change } = props;
-  const range = given === analysis.plots?.[0] ? model.options.find(({ kind }) => kind === 'range') : undefined;
+  const { session, change } = props;
   const narrow = (ends: Range): void =>
-    range && change({ options: { ...session.options, [range.name]: roundedEnds(ends) } });
+    change({ options: { ...session.options, range: roundedEnds(ends, plot.x.log ?? false) } });
 
   const save = async (format: 'svg' | 'png'): Promise<void> =>
     tell({ type: 'save-plot', name: plot.id, format, bytes: await plotFile(plot, format) });
@@ -62,11 +63,12 @@ export function Figure({ plot: given, ...props }: PanelProps & { plot: Plot }): 
           </button>
         </div>
       )}
-      <PlotCanvas plot={plot} onSweep={range && narrow} />
-      {(plot.caption || plot.controls || range) && (
+      <PlotCanvas plot={plot} onSweep={plot.setsRange ? narrow : undefined} />
+      {(plot.caption || plot.controls || plot.setsRange) && (
         <div class="form remark">
           <ViewControls {...props} plot={plot} />
-          {plot.caption} {range && 'Drag across the plot to fit a range of x.'}
+          {plot.caption} {plot.setsRange && 'Drag across the plot to fit a range of x.'}
+          {plot.setsRange && <ResetRange {...props} />}
         </div>
       )}
     </figure>
@@ -91,10 +93,13 @@ function ViewControls({ session: { view }, analysis, change, plot }: PanelProps 
           <TextBox label="Bins" class="short" value={String(view.bins ?? '')} placeholder="auto" onCommit={setBins} />
         </Field>
       )}
+      {has('logX') && (
+        <Checkbox label="Log x" checked={view.logX ?? Boolean(plot.x.log)} onChange={(logX) => set({ logX })} />
+      )}
       {has('logAxis') && (
         <Checkbox
-          label="Log axis"
-          checked={view.logAxis ?? Boolean(plot.x.log || plot.y.log)}
+          label={has('logX') ? 'Log y' : 'Log axis'}
+          checked={view.logAxis ?? Boolean(plot.y.log || (plot.x.log && !has('logX')))}
           onChange={(logAxis) => set({ logAxis })}
         />
       )}

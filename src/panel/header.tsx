@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { useMemo } from 'preact/hooks';
 import { subjectOf } from '../report/labels';
-import { declarationOf, mainRole, type Declaration } from '../protocol/declaration';
+import { declarationOf, mainRole } from '../protocol/declaration';
 import type { Column } from '../protocol/request';
 import type { Session } from '../protocol/session';
 import { carriedColumns, currentColumns } from './columns';
@@ -9,15 +9,15 @@ import { Select } from './form/controls';
 import { tell } from './host';
 import type { PanelProps } from './state';
 
-export function Header(props: PanelProps & { models: Declaration[]; source: string }): JSX.Element {
-  const { session, model, analysis, change, models, source } = props;
+export function Header(props: PanelProps & { source: string; opening: number }): JSX.Element {
+  const { session, model, analysis, change, models, source, opening } = props;
   const { reading } = analysis;
   const isTyped = session.source.kind === 'summary' || reading?.layout === 'given';
   const subject = isTyped || reading?.used.length ? subjectOf(model, reading) : undefined;
   // Going back to a model finds it as it was left, for as long as the data is the same.
   const left = useMemo(
     () => ({ options: new Map<string, Session['options']>(), explained: undefined as Column | undefined }),
-    [source],
+    [opening],
   );
 
   const switchTo = (id: string): void => {
@@ -26,7 +26,7 @@ export function Header(props: PanelProps & { models: Declaration[]; source: stri
     left.options.set(model.id, session.options);
     const options = { ...left.options.get(id), level: session.options.level, first: undefined };
     const columns = carriedColumns(props, left.explained, declarationOf(models, id));
-    change({ model: id, columns, options, view: {}, priorFrom: undefined });
+    change({ model: id, columns, options, view: {} });
   };
 
   return (

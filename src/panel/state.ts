@@ -11,6 +11,7 @@ export type Busy = Extract<ToPanel, { type: 'progress' }>;
 export interface PanelProps {
   /** Ahead of `analysis` while a change is on its way. */
   session: Session;
+  models: Declaration[];
   model: Declaration;
   analysis: Analysis;
   change: (change: Partial<Session>) => void;
@@ -19,6 +20,8 @@ export interface PanelProps {
 interface State {
   shown?: Shown;
   busy?: Busy;
+  /** Why the stored analysis could not be restored. */
+  failure?: string;
 }
 
 /** The host's latest word. A change shows at once in the controls, and a late reply never takes it back. */
@@ -29,6 +32,7 @@ export function usePanelState(): State & Pick<PanelProps, 'change'> {
   useLayoutEffect(() => {
     window.addEventListener('message', ({ data }: MessageEvent<ToPanel>) => {
       if (data.type === 'progress') return setState(({ shown }) => ({ shown, busy: data }));
+      if (data.type === 'not-restored') return setState({ failure: data.message });
       const isLate = data.revision < revision.current;
       revision.current = Math.max(revision.current, data.revision);
       if (!isLate) remember(data.session);

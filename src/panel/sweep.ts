@@ -37,10 +37,12 @@ export function useSweep(onClick: (event: PointerEvent) => void, onSweep?: (pixe
   };
 }
 
-/** To two digits of the range's width, which is as well as a hand can mean it. */
-export function roundedEnds([low, high]: Range): Range {
-  const step = 10 ** (Math.floor(Math.log10(high - low)) - 1);
-  return [Math.floor(low / step), Math.ceil(high / step)].map((steps) =>
-    Number((steps * step).toPrecision(15)),
-  ) as Range;
+/** Outwards, to about a hundredth of the range's width on its axis, which is as well as a hand can mean it. */
+export function roundedEnds([low, high]: Range, isLog: boolean): Range {
+  const rounded = (end: number, round: (steps: number) => number): number => {
+    const width = isLog ? end * Math.min(Math.log(high / low), 1) : high - low;
+    const step = 10 ** (Math.floor(Math.log10(width)) - 1);
+    return Number((round(end / step) * step).toPrecision(15));
+  };
+  return [rounded(low, Math.floor), rounded(high, Math.ceil)];
 }

@@ -1,14 +1,19 @@
 import type { Analysis, Sample } from './analysis';
 import type { Declaration, Range } from './declaration';
 import type { Progress } from './request';
-import type { Session } from './session';
+import type { Session, SourceFormat } from './session';
 
 /** From the extension host to the panel. */
-export type ToPanel = ({ type: 'show' } & Shown) | { type: 'progress'; progress?: Progress; source: string };
+export type ToPanel =
+  | ({ type: 'show' } & Shown)
+  | { type: 'progress'; progress?: Progress; source: string }
+  | { type: 'not-restored'; message: string };
 
 export interface Shown {
   /** Counts the analyses. One that was posted before the page was ready is posted again, and may arrive twice. */
   serial: number;
+  /** Counts the times that the panel was given other data to analyse. */
+  opening: number;
   models: Declaration[];
   session: Session;
   /** The last change from the panel that `session` includes. */
@@ -19,6 +24,8 @@ export interface Shown {
   counts?: string;
   analysis: Analysis;
   baseline?: Sample;
+  /** The corrections that lapsed when the source was written anew. */
+  lapsed?: SourceFormat;
 }
 
 /** From the panel to the extension host. */
@@ -27,6 +34,8 @@ export type ToHost =
   | { type: 'change'; revision: number; change: Partial<Session> }
   | { type: 'cancel' }
   | { type: 'use-editor' }
+  | { type: 'carry-prior' }
+  | { type: 'drop-prior' }
   | { type: 'reveal'; lines: number[] }
   | { type: 'reveal-range'; range: Range }
   | { type: 'export' }

@@ -2,9 +2,10 @@ import * as vscode from 'vscode';
 import type { Rows } from '../../data/reader';
 import type { Table } from '../../data/table';
 import type { Engine } from '../../engine/engine';
-import { mainRole, type Declaration } from '../../protocol/declaration';
-import type { Request } from '../../protocol/request';
+import { mainRole, rolesOf, type Declaration, type Role } from '../../protocol/declaration';
+import type { Columns, Request } from '../../protocol/request';
 import { isRefusal, withFix, type Fix } from '../../protocol/result';
+import { ask, withoutIcons } from '../ask';
 import { numericCellAt } from '../sources/table';
 
 /** Where the user has put the cursor. At the start of the document, it is where the editor put it. */
@@ -54,12 +55,56 @@ export async function askColumns<R extends Request & { data: Rows }>(
         : fixes;
     const placeHolder =
       code === 'which-column' ? `Choose ${main.name === 'y' ? `the column for ${role}` : 'a column'}` : message;
-    // In a quick pick, $(name) would become an icon.
-    const answer = await vscode.window.showQuickPick(
-      all.map((fix) => ({ label: fix.label.replaceAll('$(', '\\$('), fix })),
-      { placeHolder },
+    const answer = await askFix(all, placeHolder);
+    if (!answer) return undefined;
+    request = withFix(request, answer);
+  }
+}
+
+/** Those of another table's columns that this one has too. */
+export async function sharedColumns(
+  engine: Engine,
+  request: Request & { data: Rows },
+  columns: Columns,
+): Promise<Columns> {
+  const shared: Columns = {};
+  for (const [role, column] of Object.entries(columns)) {
+    const planned = await engine.plan({ ...request, columns: { [role]: column } });
+    const outcome = isRefusal(planned) ? planned : planned.plan;
+    const isUnknown = isRefusal(outcome) && /^(unknown|ambiguous)-/.test(outcome.reason.code);
+    if (!isUnknown) shared[role] = column;
+  }
+  return shared;
+}
+
+/** Asks for each role that the data behind a prior had and that this data has no column for. Undefined after Escape. */
+export async function askLostRoles<R extends Request & { data: Rows }>(
+  engine: Engine,
+  model: Declaration,
+  request: R,
+  expected: Columns,
+): Promise<R | undefined> {
+  for (const role of rolesOf(model).filter(({ name, absent }) => absent && expected[name])) {
+    const planned = await engine.plan(request);
+    if (isRefusal(planned) || planned.chosen[role.name]) continue;
+    const taken = Object.values(planned.chosen);
+    const spare = planned.columns.filter(({ name, numeric }) => !taken.includes(name) && (numeric || !role.accepts));
+    if (spare.length === 0) continue;
+    const answer = await askFix(
+      [...spare.map(({ name }) => fixFor(role, name)), fixFor(role, null)],
+      `Choose the column for ${role.label}. In the prior's data it was "${String(expected[role.name])}"`,
     );
     if (!answer) return undefined;
-    request = withFix(request, answer.fix);
+    request = withFix(request, answer);
   }
+  return request;
+}
+
+function fixFor({ name }: Role, column: string | null): Fix {
+  return { label: column ?? 'None', columns: { [name]: column } };
+}
+
+async function askFix(fixes: Fix[], placeHolder: string): Promise<Fix | undefined> {
+  const items = fixes.map((fix) => ({ label: withoutIcons(fix.label), fix }));
+  return (await ask(items, placeHolder))?.fix;
 }

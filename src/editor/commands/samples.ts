@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import type { Session } from '../../protocol/session';
-import type { Workbench } from '../workbench';
+import { ask } from '../ask';
+import type { CommandContext } from './context';
 
 interface Sample extends vscode.QuickPickItem, Pick<Session, 'model' | 'columns' | 'options'> {
   file: string;
@@ -55,10 +56,10 @@ const SAMPLES: Sample[] = [
 ];
 
 /** Opens a copy of a sample, which the user is free to edit, with its analysis. */
-export async function openSample({ context, panel }: Workbench, file?: unknown): Promise<void> {
+export async function openSample({ context, panels }: CommandContext, file?: unknown): Promise<void> {
   const sample =
     SAMPLES.find((candidate) => candidate.file === file) ??
-    (await vscode.window.showQuickPick(SAMPLES, { placeHolder: 'Choose a sample', matchOnDescription: true }));
+    (await ask(SAMPLES, 'Choose a sample', { matchOnDescription: true }));
   if (!sample) return;
   const { fs } = vscode.workspace;
   const copy = vscode.Uri.joinPath(context.globalStorageUri, 'samples', sample.file);
@@ -71,5 +72,5 @@ export async function openSample({ context, panel }: Workbench, file?: unknown):
 
   const { document } = await vscode.window.showTextDocument(copy, { viewColumn: vscode.ViewColumn.One });
   const { model, columns, options } = sample;
-  await panel.open({ source: { kind: 'resource', uri: document.uri.toString() }, model, columns, options });
+  await panels.open({ source: { kind: 'resource', uri: document.uri.toString() }, model, columns, options });
 }

@@ -3,7 +3,7 @@ import { isRefusal } from '../../protocol/result';
 import { sourceOfEditor, type Resource } from '../sources/source';
 import { numericCellAt, openSource } from '../sources/table';
 import { isDataFile } from '../triggers';
-import type { Services } from '../workbench';
+import type { Services } from '../services';
 import { hoverContent } from './content';
 
 const FEWEST_SELECTED = 3;

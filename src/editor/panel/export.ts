@@ -1,17 +1,20 @@
 import * as vscode from 'vscode';
-import { commandFor } from '../../report/command';
+import { commandFor, type Invocation } from '../../report/command';
 import { FORMATS, type FormatName } from '../../report/formats';
 import type { Exported } from '../../report/report';
 import { declarationOf } from '../../protocol/declaration';
 import type { Shown } from '../../protocol/messages';
-import type { Source } from '../../protocol/session';
+import { optionsInForce, originOf, type Source } from '../../protocol/session';
+import { ask } from '../ask';
+import { encodingOf } from '../sources/data';
 import { documentOf, fileNameOf } from '../sources/source';
 import { isEmpty } from '../sources/spans';
+import { caveatFor, quotingOf } from './shell';
 
 const DOCUMENT_FORMATS: FormatName[] = ['markdown', 'latex', 'csv', 'json'];
 
 /** Asks how the panel's result should leave, and copies or saves it. */
-export async function exportResult(shown: Shown | undefined): Promise<void> {
+export async function exportResult(shown: Shown | undefined, options?: vscode.QuickPickOptions): Promise<void> {
   const subject = shown && exported(shown);
   if (!subject) return void vscode.window.showInformationMessage('There is no result to export yet.');
   const copying = (name: FormatName, label: string): Way => ({ label, run: () => copy(FORMATS[name].write(subject)) });
@@ -30,7 +33,7 @@ export async function exportResult(shown: Shown | undefined): Promise<void> {
     { label: '', kind: vscode.QuickPickItemKind.Separator },
     ...DOCUMENT_FORMATS.map(saving),
   ];
-  await (await vscode.window.showQuickPick(ways, { placeHolder: 'Export the result' }))?.run?.();
+  await (await ask(ways, 'Export the result', options))?.run?.();
 }
 
 /** Offers a name made from the source's, in its folder, and never writes over the source itself. */
@@ -44,7 +47,8 @@ export async function saveBeside(source: Source, name: string, extension: string
   const file = `${stem}-${name.replace(/[^\w-]+/g, '-').toLowerCase()}.${extension}`;
   const uri = await vscode.window.showSaveDialog({ defaultUri: folder && vscode.Uri.joinPath(folder, file) });
   if (!uri) return;
-  if (uri.toString() === origin?.toString()) {
+  // Windows and macOS take names that differ only in case for one file.
+  if (uri.toString().toLowerCase() === origin?.toString().toLowerCase()) {
     return void vscode.window.showErrorMessage('That is the file that the data came from. Choose another name.');
   }
   await vscode.workspace.fs.writeFile(uri, bytes).then(
@@ -57,33 +61,39 @@ interface Way extends vscode.QuickPickItem {
   run?: () => Promise<void>;
 }
 
-function exported({ models, analysis, source, baseline }: Shown): Exported | undefined {
+function exported({ models, session: { carried }, analysis, source, baseline }: Shown): Exported | undefined {
   const { result, shown, robust, versus } = analysis;
   if (result.status !== 'fitted') return undefined;
+  const origin = carried ? [{ code: 'carried-prior', message: `The prior is ${originOf(carried)}.` }] : [];
   return {
-    ...{ model: declarationOf(models, result.model), result, source, shown },
+    ...{ model: declarationOf(models, result.model), source, shown },
+    result: { ...result, notes: [...result.notes, ...origin] },
     robust: robust && { model: declarationOf(models, 'robust'), fit: robust },
     baseline: baseline && versus && 'difference' in versus ? { label: baseline.label, ...versus } : undefined,
   };
 }
 
 async function copyCommand({ session, analysis }: Shown, { model }: Exported): Promise<void> {
-  const { source, options } = session;
+  const { source, format, prepare } = session;
   const uri = source.kind === 'resource' ? vscode.Uri.parse(source.uri) : undefined;
   const document = source.kind === 'resource' ? documentOf(source) : undefined;
   const isFile = uri?.scheme === 'file' || uri?.scheme === 'vscode-userdata';
   const invocation = {
     file: isFile ? vscode.workspace.asRelativePath(uri, false) : undefined,
-    summary: source.kind === 'summary' ? source.summary : undefined,
+    summary: source.kind === 'summary' ? (source.summary as Invocation['summary']) : undefined,
     columns: analysis.chosen,
     format: {
-      ...session.format,
+      ...format,
       selection: source.kind === 'resource' ? source.selection?.filter((span) => !isEmpty(span)) : undefined,
-      encoding: session.format.encoding ?? (document?.encoding.startsWith('utf8') ? undefined : document?.encoding),
+      encoding: format.encoding ?? (isFile && source.kind === 'resource' ? await encodingOf(source) : undefined),
     },
-    options,
+    prepare,
+    options: optionsInForce(session),
   };
-  await copy(commandFor(model, invocation, /pwsh|powershell/i.test(vscode.env.shell) ? 'powershell' : 'posix'));
+  const command = commandFor(model, invocation, quotingOf(vscode.env.shell));
+  await copy(command);
+  const caveat = caveatFor(command, vscode.env.shell);
+  if (caveat) void vscode.window.showInformationMessage(caveat);
   if (isFile && document?.isDirty)
     void vscode.window.showInformationMessage('Save the file first: the command reads it from disk.');
   if (!isFile && source.kind !== 'summary')

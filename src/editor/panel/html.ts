@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import * as vscode from 'vscode';
+import { PANEL_SCRIPT } from '../names';
 
 /**
  * Gives a webview its page. Only the extension's own code may run, and nothing may reach the network. The script and
@@ -21,7 +22,9 @@ export function loadPage(webview: vscode.Webview, extension: vscode.Uri): void {
     <base href="${webview.asWebviewUri(root).toString()}/" />
     <title>Stima</title>
     <style nonce="${nonce}">${asset('main.css')}</style>
-    <script type="module" nonce="${nonce}">${asset('main.js')}</script>
+    <script type="module" nonce="${nonce}">${asset('main.js')}
+//# sourceURL=${PANEL_SCRIPT}
+    </script>
   </head>
   <body></body>
 </html>`;

@@ -1,15 +1,15 @@
-import type * as vscode from 'vscode';
 import { DECLARATIONS } from '../../engine/engine';
 import type { Analysis } from '../../protocol/analysis';
+import { declarationOf } from '../../protocol/declaration';
 import type { Shown, ToPanel } from '../../protocol/messages';
-import { mapColumns, type Progress, type Request } from '../../protocol/request';
+import { mapColumns, type Control, type Progress, type Request } from '../../protocol/request';
 import { isRefusal, refuse, type Refusal } from '../../protocol/result';
-import type { Session } from '../../protocol/session';
+import { optionsInForce, type Session } from '../../protocol/session';
+import { priorWarnings } from '../prior';
+import type { Services } from '../services';
 import { inputOf } from '../sources/data';
 import { labelOf } from '../sources/source';
-import { followed, followedLines, type Change } from '../sources/spans';
-import { watch } from '../sources/watch';
-import type { Services } from '../workbench';
+import { Tracker } from '../sources/tracker';
 import { showing } from './abridge';
 import { Newest } from './newest';
 
@@ -22,26 +22,39 @@ export class LiveAnalysis {
   /** The newest analysis that was sent to the panel. */
   shown?: Shown;
   private revision = 0;
+  private opening = 0;
   private progress?: Progress;
-  private watcher?: vscode.Disposable;
+  private tracker: Tracker;
   private settling?: NodeJS.Timeout;
-  private readonly runs = new Newest((signal) => this.run(signal));
+  private readonly runs = new Newest((signal) => this.services.idle.during(() => this.run(signal)));
 
   constructor(
     private readonly services: Services,
     public session: Session,
     private readonly send: (message: ToPanel) => void,
   ) {
-    this.watchSource();
+    this.tracker = this.track();
+  }
+
+  /** Replaces the whole session. */
+  open(session: Session): Promise<void> {
+    this.opening++;
+    this.session = session;
+    this.tracker.dispose();
+    this.tracker = this.track();
+    return this.runs.request(true);
   }
 
   /** `revision` numbers a change that came from the panel. */
   change(change: Partial<Session>, revision: number = this.revision): Promise<void> {
-    this.session = { ...this.session, ...change };
+    this.session = { ...this.session, ...change, ...(change.source && { lastSeen: undefined }) };
     this.revision = revision;
-    if (change.source) this.watchSource();
+    if (change.source) {
+      this.tracker.dispose();
+      this.tracker = this.track();
+    } else if (change.format) this.tracker.corrected();
     // A read in progress is as good for the new options as for the old.
-    const keepsData = Object.keys(change).every((part) => part === 'options' || part === 'view');
+    const keepsData = Object.keys(change).every((part) => ['options', 'carried', 'typedFor', 'view'].includes(part));
     return this.runs.request(!(keepsData && this.progress?.stage === 'reading'));
   }
 
@@ -49,20 +62,27 @@ export class LiveAnalysis {
     this.runs.cancel();
   }
 
-  async requestOf({ source, format, model, columns, options }: Session): Promise<Request | Refusal> {
-    const input = await inputOf(source, format);
-    return isRefusal(input) ? input : { ...input, model, columns, options };
-  }
-
   dispose(): void {
     clearTimeout(this.settling);
-    this.watcher?.dispose();
+    this.tracker.dispose();
     this.runs.cancel();
   }
 
+  private track(): Tracker {
+    return new Tracker(this, this.services.store.corrections, () => {
+      clearTimeout(this.settling);
+      this.settling = setTimeout(() => void this.runs.request(true), TYPING_SETTLES_MS);
+    });
+  }
+
   private async run(signal: AbortSignal): Promise<void> {
-    const { session, revision } = this;
-    const { engine, store, logBug } = this.services;
+    const { store, logBug } = this.services;
+    const checked = this.tracker;
+    await checked.check().catch(logBug);
+    if (checked !== this.tracker) return;
+
+    const { session, revision, opening } = this;
+    const { lapsed } = checked;
     const source = labelOf(session.source);
     const onProgress = (progress: Progress): void => void (this.progress = progress);
     const ticker = setInterval(
@@ -71,10 +91,7 @@ export class LiveAnalysis {
     );
     let analysis: Analysis;
     try {
-      const request = await this.requestOf(session);
-      analysis = isRefusal(request)
-        ? bare(request)
-        : await engine.analyse(request, session.view, store.baseline, { signal, onProgress });
+      analysis = await analyseSession(this.services, session, { signal, onProgress });
     } catch (error) {
       if (signal.aborted && this.runs.isSuperseded) return;
       if (!signal.aborted) logBug(error);
@@ -84,41 +101,16 @@ export class LiveAnalysis {
       clearInterval(ticker);
       this.progress = undefined;
     }
-    if (this.followRenaming(analysis)) return;
+    if (opening !== this.opening || this.followRenaming(analysis)) return;
     const serial = (this.shown?.serial ?? 0) + 1;
-    this.shown = { serial, models: DECLARATIONS, session, revision, source, analysis, baseline: store.baseline };
+    const { baseline } = store;
+    this.shown = { serial, opening, models: DECLARATIONS, session, revision, source, analysis, baseline, lapsed };
     this.send(showing(this.shown));
-  }
-
-  private watchSource(): void {
-    const { source } = this.session;
-    this.watcher?.dispose();
-    if (source.kind !== 'resource') return;
-    this.watcher = watch(source, { onChange: (change) => this.follow(change), onMove: (uri) => this.move(uri) });
-  }
-
-  private follow(change?: Change): void {
-    const { source, format } = this.session;
-    if (change && source.kind === 'resource') {
-      const spans = source.selection?.map((span) => followed(span, change));
-      const selection = spans && (spans.every((span) => span !== undefined) ? spans : []);
-      const lines = format.lines && followedLines(format.lines, change);
-      this.session = { ...this.session, source: { ...source, selection }, format: { ...format, lines } };
-      if (lines) void this.services.store.rememberFormat(source, this.session.format);
-    }
-    clearTimeout(this.settling);
-    this.settling = setTimeout(() => void this.runs.request(true), TYPING_SETTLES_MS);
-  }
-
-  private move(uri: string): void {
-    const source = { ...this.session.source, uri };
-    void this.services.store.rememberFormat(source, this.session.format);
-    void this.change({ source });
   }
 
   /** Follows a header that is being edited: a chosen name that is gone gives way to the new name in its place. */
   private followRenaming({ result, columns }: Analysis): boolean {
-    const before = this.shown?.analysis.columns ?? [];
+    const before = this.shown?.opening === this.opening ? this.shown.analysis.columns : [];
     const renamed = columns.flatMap(({ name }, i) =>
       name === before.at(i)?.name ? [] : [{ from: before.at(i)?.name, to: name }],
     );
@@ -134,6 +126,27 @@ export class LiveAnalysis {
     void this.change({ columns: mapColumns(this.session.columns, (column) => (column === from ? to : column)) });
     return true;
   }
+}
+
+export async function requestOf(session: Session): Promise<Request | Refusal> {
+  const { source, format, model, columns, prepare } = session;
+  const input = await inputOf(source, format);
+  return isRefusal(input) ? input : { ...input, model, columns, prepare, options: optionsInForce(session) };
+}
+
+export async function analyseSession(
+  { engine, store }: Services,
+  session: Session,
+  control: Control,
+): Promise<Analysis> {
+  const request = await requestOf(session);
+  if (isRefusal(request)) return bare(request);
+  const analysis = await engine.analyse(request, session.view, store.baseline, control);
+  const { result } = analysis;
+  if (isRefusal(result)) return analysis;
+  const model = declarationOf(DECLARATIONS, session.model);
+  const warnings = priorWarnings({ model, session, analysis, source: labelOf(session.source) });
+  return { ...analysis, result: { ...result, notes: [...warnings, ...result.notes] } };
 }
 
 const AGAIN = { fixes: [{ label: 'Run again' }] };

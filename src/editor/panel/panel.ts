@@ -1,127 +1,119 @@
 import * as vscode from 'vscode';
-import type { Range } from '../../protocol/declaration';
-import type { ToHost, ToPanel } from '../../protocol/messages';
+import { DECLARATIONS } from '../../engine/engine';
+import { declarationOf, type Declaration, type Range } from '../../protocol/declaration';
+import type { Shown, ToHost, ToPanel } from '../../protocol/messages';
 import { isRefusal } from '../../protocol/result';
 import type { Session } from '../../protocol/session';
-import { PANEL_TYPE } from '../names';
+import { readSession } from '../../protocol/stored';
+import { askStart, openTarget, type Start } from '../commands/start';
+import { carriedOn, dropped, keptOf, resumed } from '../prior';
+import type { Services } from '../services';
 import { revealLines } from '../sources/reveal';
-import { visibleTarget, type Target } from '../sources/source';
-import type { Services } from '../workbench';
+import { nameOf, visibleTarget, type Target } from '../sources/source';
+import { rememberedFormat } from '../sources/table';
 import { showing } from './abridge';
 import { exportResult, saveBeside } from './export';
 import { loadPage } from './html';
-import { LiveAnalysis } from './live';
+import { analyseSession, LiveAnalysis, requestOf } from './live';
 
-/** The one webview that every analysis is shown in. */
+/** One webview, and the analysis that it shows. */
 export class Panel {
-  private current?: { view: vscode.WebviewPanel; live: LiveAnalysis };
+  private live?: LiveAnalysis;
+  /** Why the stored analysis is not shown, until another is. */
+  private failure?: ToPanel;
+  private isDisposed = false;
 
-  constructor(private readonly services: Services) {}
+  constructor(
+    private readonly services: Services,
+    readonly view: vscode.WebviewPanel,
+  ) {
+    const { context, idle, logBug } = services;
+    view.iconPath = vscode.Uri.joinPath(context.extensionUri, 'media', 'icon.png');
+    view.webview.onDidReceiveMessage((message: ToHost) => idle.during(() => this.receive(message)).catch(logBug));
+    view.onDidDispose(() => this.dispose());
+    loadPage(view.webview, context.extensionUri);
+  }
 
-  /** The panel's own data, for a command that is run while the panel has the focus. */
+  get shown(): Shown | undefined {
+    return this.live?.shown;
+  }
+
   get target(): Target | undefined {
-    if (!this.current?.view.active) return undefined;
-    const { session, shown } = this.current.live;
-    const { x, y = x, by } = shown?.analysis.chosen ?? {};
+    if (!this.live || this.live.session.source.kind === 'summary') return undefined;
+    const { source, options } = this.live.session;
+    const { x, y = x, by } = this.shown?.analysis.chosen ?? {};
     const [column, group] = [y, by].map((chosen) => (typeof chosen === 'string' ? chosen : undefined));
-    return session.source.kind === 'summary'
-      ? undefined
-      : { source: session.source, column, by: group, level: session.options.level };
+    return { source, column, by: group, level: options.level };
   }
 
-  /** The session, if it has a prior and is waiting for data. */
-  get awaitingData(): Session | undefined {
-    const session = this.current?.live.session;
-    return session?.source.kind === 'summary' && session.source.summary.n === undefined ? session : undefined;
+  /** Resolves when the analysis has been sent. The focus stays in the editor unless a form needs it. */
+  async open({ section, ...start }: Start): Promise<void> {
+    const format = await rememberedFormat(this.services, start.source, section);
+    const session: Session = { version: 2, ...start, format, view: {} };
+    await this.show(session);
+    const result = this.shown?.analysis.result;
+    if (!this.isDisposed && isRefusal(result) && result.reason.code === 'missing-option') this.view.reveal();
   }
 
-  /** Resolves when the analysis has been sent to the panel. The focus stays in the editor unless a form needs it. */
-  async open(start: Pick<Session, 'source' | 'model' | 'columns' | 'options'>, section?: number): Promise<void> {
-    const priorFrom = this.awaitingData?.model === start.model ? this.awaitingData.priorFrom : undefined;
-    const session: Session = {
-      version: 1,
-      ...start,
-      priorFrom,
-      format: { ...this.services.store.formatOf(start.source), ...(section && { section }) },
-      view: {},
-    };
-    const beside = { viewColumn: vscode.ViewColumn.Beside, preserveFocus: true };
-    const { view, live } =
-      this.current ??
-      this.adopt(
-        vscode.window.createWebviewPanel(PANEL_TYPE, 'Stima', beside, { retainContextWhenHidden: true }),
-        session,
-      );
-    const wouldCoverData = !view.visible && view.viewColumn === vscode.window.activeTextEditor?.viewColumn;
-    if (!view.visible) view.reveal(wouldCoverData ? vscode.ViewColumn.Beside : undefined, true);
-
-    await live.change(session);
-    const result = live.shown?.analysis.result;
-    if (isRefusal(result) && result.reason.code === 'missing-option') this.current?.view.reveal();
-  }
-
-  /** Takes over the panel that VS Code brings back after a reload. */
-  restore(view: vscode.WebviewPanel, state: unknown): void {
-    const session = state as Session | undefined;
-    if (this.current || session?.version !== 1) view.dispose();
-    else void this.adopt(view, session).live.change({});
-  }
-
-  async export(): Promise<void> {
-    await exportResult(this.current?.live.shown);
+  /** `state` is what the page stored before a reload. */
+  async restore(state: unknown): Promise<void> {
+    const session = await readSession(state, DECLARATIONS, (old) => analyseSession(this.services, old, {}));
+    if (this.live) return;
+    if (!isRefusal(session)) return this.show(session);
+    this.failure = { type: 'not-restored', message: session.reason.message };
+    this.send(this.failure);
   }
 
   async pin(pinned: boolean): Promise<void> {
-    const { analysis, source } = this.current?.live.shown ?? {};
+    const { analysis, source } = this.shown ?? {};
     const sample = pinned ? analysis?.sample : undefined;
-    if (pinned && !sample)
-      return void vscode.window.showInformationMessage('Analyse one column of numbers first, then pin it.');
+    if (pinned && !sample) return askForSample();
     await this.services.store.pin(sample && { ...sample, label: [sample.label, source].filter(Boolean).join(' · ') });
-    await this.current?.live.change({});
+    await this.live?.change({});
   }
 
   dispose(): void {
-    this.current?.live.dispose();
+    this.isDisposed = true;
+    this.live?.dispose();
   }
 
-  private adopt(view: vscode.WebviewPanel, session: Session): { view: vscode.WebviewPanel; live: LiveAnalysis } {
-    const { context, logBug } = this.services;
-    const live = new LiveAnalysis(this.services, session, (message) => this.send(live, message));
-    view.iconPath = vscode.Uri.joinPath(context.extensionUri, 'media', 'icon.png');
-    view.webview.onDidReceiveMessage((message: ToHost) => this.receive(live, message).catch(logBug));
-    view.onDidDispose(() => {
-      live.dispose();
-      this.current = undefined;
-    });
-    loadPage(view.webview, context.extensionUri);
-    return (this.current = { view, live });
+  private async show(session: Session): Promise<void> {
+    if (this.isDisposed) return;
+    this.keepPrior(session);
+    this.live ??= new LiveAnalysis(this.services, session, (message) => this.send(message));
+    await this.live.open(session);
   }
 
-  private send(from: LiveAnalysis, message: ToPanel): void {
-    if (this.current?.live === from) void this.current.view.webview.postMessage(message);
+  private send(message: ToPanel): void {
+    if (!this.isDisposed) void this.view.webview.postMessage(message);
   }
 
-  private async receive(live: LiveAnalysis, message: ToHost): Promise<void> {
-    const { store } = this.services;
+  private async receive(message: ToHost): Promise<void> {
+    const { live } = this;
+    if (!live) return this.failure && this.send(this.failure);
     switch (message.type) {
       case 'ready':
-        return live.shown && this.send(live, showing(live.shown));
+        return live.shown && this.send(showing(live.shown));
       case 'change':
-        if (message.change.format) void store.rememberFormat(live.session.source, message.change.format);
-        return live.change(message.change, message.revision);
+        return this.change(live, await this.completed(live.session, message.change), message.revision);
       case 'cancel':
         return live.cancel();
-      case 'use-editor': {
-        const source = visibleTarget()?.source;
-        if (!source) return void vscode.window.showInformationMessage('Open a data file beside the panel first.');
-        return live.change({ source, columns: {}, format: store.formatOf(source), view: {} });
+      case 'use-editor':
+        return this.useEditor(live.session);
+      case 'carry-prior':
+        return this.carryPrior(live);
+      case 'drop-prior': {
+        const change = dropped(live.session);
+        if (live.session.carried) this.services.store.keepPrior(live.session.model, undefined);
+        return this.change(live, change);
       }
       case 'reveal':
         return this.reveal(live, message.lines);
       case 'reveal-range':
         return this.reveal(live, await this.linesBetween(live, message.range));
       case 'export':
-        return this.export();
+        // No palette came before it, and it should close like a menu.
+        return exportResult(live.shown, { ignoreFocusOut: false });
       case 'save-plot':
         return saveBeside(live.session.source, message.name, message.format, new Uint8Array(message.bytes));
       case 'pin':
@@ -129,14 +121,70 @@ export class Panel {
     }
   }
 
+  private change(live: LiveAnalysis, change: Partial<Session>, revision?: number): Promise<void> {
+    const done = live.change(change, revision);
+    this.keepPrior(live.session);
+    return done;
+  }
+
+  /** A change from the page, with what only the host knows: another model's prior, or another table's corrections. */
+  private async completed(session: Session, change: Partial<Session>): Promise<Partial<Session>> {
+    const { model = session.model, format: { section } = session.format } = change;
+    if (model !== session.model) {
+      const kept = this.services.store.priorOf(model);
+      // A role that the last model lacked, such as the exposure, comes back where the table has its column.
+      const names = this.shown?.analysis.columns.map(({ name }): unknown => name) ?? [];
+      const columns = Object.entries(kept?.columns ?? {}).filter(([, name]) => name === null || names.includes(name));
+      return {
+        ...change,
+        ...resumed(kept, nameOf(session.source)),
+        columns: { ...Object.fromEntries(columns), ...change.columns },
+        options: { ...change.options, ...kept?.options, level: change.options?.level },
+      };
+    }
+    if (section === session.format.section) return change;
+    const format = await rememberedFormat(this.services, session.source, section);
+    return { ...change, format, columns: {}, prepare: undefined, view: {} };
+  }
+
+  /** A carried prior stays until it is dropped, whatever else is tried with its model meanwhile. */
+  private keepPrior(session: Session): void {
+    const { store } = this.services;
+    if (modelOf(session).intervals === 'credible' && (session.carried || !store.priorOf(session.model)?.carried))
+      store.keepPrior(session.model, keptOf(session, nameOf(session.source)));
+  }
+
+  private async carryPrior(live: LiveAnalysis): Promise<void> {
+    // What is shown may be behind a change that was made just before.
+    await live.change({});
+    const change = live.shown && carriedOn({ ...live.shown, model: modelOf(live.shown.session) });
+    if (change) await this.change(live, change);
+  }
+
+  private async useEditor(session: Session): Promise<void> {
+    const target = visibleTarget();
+    if (!target) return void vscode.window.showInformationMessage('Open a data file beside the panel first.');
+    const opened = await openTarget(this.services, target);
+    const start = await askStart(this.services, modelOf(session), { ...target, opened }, session);
+    if (start) await this.open(start);
+  }
+
   private async reveal({ session: { source } }: LiveAnalysis, lines: number[]): Promise<void> {
-    if (source.kind === 'resource') await revealLines(source, lines, this.current?.view.viewColumn);
+    if (source.kind === 'resource') await revealLines(source, lines, this.view.viewColumn);
   }
 
   private async linesBetween(live: LiveAnalysis, range: Range): Promise<number[]> {
-    const request = await live.requestOf(live.session);
+    const request = await requestOf(live.session);
     const { result, shown = 0 } = live.shown?.analysis ?? {};
     if (isRefusal(request) || result?.status !== 'fitted') return [];
     return this.services.engine.linesBetween(request, result.fits[shown].group, range);
   }
+}
+
+export function askForSample(): void {
+  void vscode.window.showInformationMessage('Analyse one column of numbers first, then pin it.');
+}
+
+function modelOf({ model }: Session): Declaration {
+  return declarationOf(DECLARATIONS, model);
 }

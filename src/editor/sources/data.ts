@@ -1,32 +1,44 @@
 import { randomUUID } from 'node:crypto';
+import { open } from 'node:fs/promises';
 import { setImmediate as breathe } from 'node:timers/promises';
 import { LRUCache } from 'lru-cache';
 import * as vscode from 'vscode';
 import { concatenate } from '../../data/text/bytes';
 import type { Data, TextBytes, Request, TypedSummary } from '../../protocol/request';
 import { isRefusal, refuse, type Refusal } from '../../protocol/result';
-import type { Session, Source } from '../../protocol/session';
-import { documentOf, labelOf } from './source';
+import type { Source, SourceFormat, Stamp } from '../../protocol/session';
+import { stampOf, stampOfSelection } from './anchor';
+import { documentOf, labelOf, linesOf, type Resource } from './source';
 import { isEmpty } from './spans';
 
-/** A closed file up to this size is opened as a document, so that VS Code decodes it as it would for the user. */
-const MOST_BYTES_OPENED = 2 * 2 ** 20;
+/** VS Code decodes a file up to this size as it would for the user. It takes whole buffers, and is slow on large ones. */
+const MOST_BYTES_DECODED = 2 * 2 ** 20;
 /** A file that is not on disk has to come into memory whole. */
 const MOST_BYTES_VIRTUAL = 256 * 2 ** 20;
 const CHARACTERS_PER_SLICE = 2 ** 19;
+/** How much of each end of a file its stamp is made from. */
+const STAMPED_BYTES = 2 ** 16;
+const BYTE_ORDER_MARKS = { efbbbf: 'utf8', fffe: 'utf16le', feff: 'utf16be' };
 
-const virtualFiles = new LRUCache<string, Uint8Array>({
-  max: 2,
-  ttl: 5 * 60_000,
-  ttlAutopurge: true,
-  updateAgeOnGet: true,
-});
-const snapshots = new WeakMap<vscode.TextDocument, { version: number; text: Promise<TextBytes> }>();
+/** Text, or bytes with their encoding. Only VS Code and the data layer decode. */
+interface Input {
+  data: Data;
+  encoding?: string;
+}
+
+const files = new LRUCache<string, Input>({ max: 2 });
+let snapshots = new WeakMap<vscode.TextDocument, { version: number; text: Promise<TextBytes> }>();
+
+/** Lets go of the copies of files and documents. */
+export function releaseCopies(): void {
+  files.clear();
+  snapshots = new WeakMap();
+}
 
 /** A source's data as it is now, unsaved edits included, with the format to read it in. */
 export async function inputOf(
   source: Source,
-  format: Session['format'],
+  format: SourceFormat,
 ): Promise<Required<Pick<Request, 'data' | 'format'>> | Refusal> {
   const selection = source.kind === 'resource' ? source.selection?.filter((span) => !isEmpty(span)) : undefined;
   if (selection?.length === 0)
@@ -35,23 +47,39 @@ export async function inputOf(
   return isRefusal(input) ? input : { data: input.data, format: { ...format, selection, encoding: input.encoding } };
 }
 
-/** Text, or bytes with their encoding. Only VS Code and the data layer decode. */
-interface Input {
-  data: Data;
-  encoding?: string;
+/** Identifies what a source holds now. Undefined where it cannot be read. */
+export async function stampOfSource(source: Resource): Promise<Stamp | undefined> {
+  if (source.selection) {
+    const document = documentOf(source);
+    return document && source.selection.length > 0 ? stampOfSelection(source.selection, linesOf(document)) : undefined;
+  }
+  const input = await dataOf(source, undefined);
+  const ends = isRefusal(input) ? undefined : await endsOf(input.data).catch(() => undefined);
+  if (!ends) return undefined;
+  const [head, tail] = [ends.head, ends.tail].map((bytes) => new TextDecoder().decode(bytes));
+  return stampOf(head.split(/\r?\n/), [ends.size, head, tail]);
 }
 
-async function dataOf(source: Source, encoding: string | undefined): Promise<Input | Refusal> {
+/** The encoding of a source's file, as a program that reads it from disk must be told. */
+export async function encodingOf(source: Resource): Promise<string | undefined> {
+  const input = await dataOf(source, undefined);
+  const document = (): Thenable<vscode.TextDocument> => vscode.workspace.openTextDocument(vscode.Uri.parse(source.uri));
+  const encoding = isRefusal(input) ? undefined : (input.encoding ?? (await document()).encoding);
+  return encoding?.startsWith('utf8') ? undefined : encoding;
+}
+
+async function dataOf(source: Source, corrected: string | undefined): Promise<Input | Refusal> {
   if (source.kind === 'text') return { data: { text: source.text } };
   if (source.kind === 'summary') return { data: { summary: source.summary as TypedSummary } };
   const [uri, document] = [vscode.Uri.parse(source.uri), documentOf(source)];
   try {
     const isFile = vscode.workspace.fs.isWritableFileSystem(uri.scheme) !== undefined;
-    // A corrected encoding applies to the bytes, which an edited document no longer has.
-    if (isFile && (!document || (encoding && !document.isDirty))) return await dataOfFile(uri, encoding);
-    if (!document && uri.scheme === 'untitled') return refuse('source-lost', `${uri.path} was closed.`);
-    // A cell of a closed notebook is not a file, but VS Code can bring it back.
-    return await dataOfDocument(document ?? (await vscode.workspace.openTextDocument(uri)));
+    // A document out of sight may lag behind its file, or outlive it. A corrected encoding applies to the bytes.
+    const isInUse = source.selection || vscode.window.visibleTextEditors.some((editor) => editor.document === document);
+    if (document && (!isFile || document.isDirty || (isInUse && !corrected))) return await dataOfDocument(document);
+    if (isFile) return await dataOfFile(uri, corrected, document?.encoding);
+    if (uri.scheme === 'untitled') return refuse('source-lost', `${uri.path} was closed.`);
+    return await dataOfDocument(await vscode.workspace.openTextDocument(uri));
   } catch (error) {
     const isGone = error instanceof vscode.FileSystemError && error.code === 'FileNotFound';
     return refuse(
@@ -71,25 +99,61 @@ async function dataOfDocument(document: vscode.TextDocument): Promise<Input> {
   return { data: await snapshot.text };
 }
 
-async function dataOfFile(uri: vscode.Uri, corrected: string | undefined): Promise<Input | Refusal> {
+/** `opened` is the encoding of the file's document, where it has one. */
+async function dataOfFile(uri: vscode.Uri, corrected?: string, opened?: string): Promise<Input | Refusal> {
   const { size, mtime } = await vscode.workspace.fs.stat(uri);
-  // VS Code refuses to open what is not text, and the engine then says what it is.
-  const document =
-    size <= MOST_BYTES_OPENED && !corrected
-      ? await vscode.workspace.openTextDocument(uri).then(undefined, () => undefined)
-      : undefined;
-  if (document) return dataOfDocument(document);
-  const encoding = corrected ?? vscode.workspace.getConfiguration('files', uri).get<string>('encoding');
-  if (uri.scheme === 'file') return { data: { file: uri.fsPath }, encoding };
+  const usual = opened ?? vscode.workspace.getConfiguration('files', uri).get<string>('encoding');
+  const undecoded = async (data: Data): Promise<Input> => ({
+    data,
+    encoding: corrected ?? markedEncoding((await endsOf(data)).head) ?? usual,
+  });
+  const isDecoded = size <= MOST_BYTES_DECODED && !corrected;
+  if (!isDecoded && uri.scheme === 'file') return undecoded({ file: uri.fsPath });
   if (size > MOST_BYTES_VIRTUAL)
     return refuse(
       'too-large',
       `A file that is not on disk may be at most ${MOST_BYTES_VIRTUAL / 2 ** 20} MB. Save a local copy.`,
     );
-  const identity = [uri.toString(), size, mtime].join(' ');
-  const bytes = virtualFiles.get(identity) ?? (await vscode.workspace.fs.readFile(uri));
-  virtualFiles.set(identity, bytes);
-  return { data: { bytes, identity }, encoding };
+
+  const identity = JSON.stringify([uri.toString(), size, mtime, corrected, usual]);
+  const known = files.get(identity);
+  if (known) return known;
+  const bytes = await vscode.workspace.fs.readFile(uri);
+  // VS Code refuses to decode what is not text, and the engine then says what it is.
+  const text = isDecoded ? await decode(bytes, uri, opened).then(undefined, () => undefined) : undefined;
+  const input =
+    text === undefined
+      ? await undecoded({ bytes, identity })
+      : { data: { bytes: new TextEncoder().encode(text), identity } };
+  files.set(identity, input);
+  return input;
+}
+
+function decode(bytes: Uint8Array, uri: vscode.Uri, encoding: string | undefined): Thenable<string> {
+  return encoding ? vscode.workspace.decode(bytes, { encoding }) : vscode.workspace.decode(bytes, { uri });
+}
+
+function markedEncoding(head: Uint8Array): string | undefined {
+  const start = Buffer.from(head.subarray(0, 3)).toString('hex');
+  return Object.entries(BYTE_ORDER_MARKS).find(([mark]) => start.startsWith(mark))?.[1];
+}
+
+/** The first and last bytes of a file, or of its copy. */
+async function endsOf(data: Data): Promise<{ size: number; head: Uint8Array; tail: Uint8Array }> {
+  if (!('file' in data)) {
+    const { bytes } = data as TextBytes;
+    return { size: bytes.length, head: bytes.slice(0, STAMPED_BYTES), tail: bytes.slice(-STAMPED_BYTES) };
+  }
+  const handle = await open(data.file);
+  try {
+    const { size } = await handle.stat();
+    const length = Math.min(size, STAMPED_BYTES);
+    const read = async (position: number): Promise<Uint8Array> =>
+      (await handle.read(new Uint8Array(length), 0, length, position)).buffer;
+    return { size, head: await read(0), tail: await read(size - length) };
+  } finally {
+    await handle.close();
+  }
 }
 
 /** Copies a document into memory that workers can share, a slice at a time so that the host never stalls. */

@@ -1,6 +1,8 @@
 import * as vscode from 'vscode';
 import type { Span } from '../../protocol/request';
 import type { Source } from '../../protocol/session';
+import { extentOf, type Lines } from './anchor';
+import { cellOf } from './notebook';
 
 export type Resource = Extract<Source, { kind: 'resource' }>;
 
@@ -65,16 +67,26 @@ export function documentOf({ uri }: Resource): vscode.TextDocument | undefined {
   return vscode.workspace.textDocuments.find((document) => document.uri.toString() === uri);
 }
 
-export function fileNameOf({ uri }: Resource): string {
+/** Beyond the end, a line is empty. */
+export function linesOf(document: vscode.TextDocument): Lines {
+  const count = document.lineCount;
+  return { count, at: (line) => (line <= count ? document.lineAt(line - 1).text : '') };
+}
+
+export function fileNameOf({ uri }: Pick<Resource, 'uri'>): string {
   return vscode.Uri.parse(uri).path.split('/').at(-1) ?? uri;
 }
 
-/** "iris.csv, lines 2–51" */
+/** "iris.csv", whatever part of it is meant. Empty for a typed summary. */
+export function nameOf(source: Source): string {
+  return source.kind === 'resource' ? fileNameOf(source) : source.kind === 'text' ? source.label : '';
+}
+
+/** "iris.csv, lines 2–51" or "notes.ipynb, cell 3" */
 export function labelOf(source: Source): string {
-  if (source.kind !== 'resource') return source.kind === 'text' ? source.label : '';
-  if (!source.selection?.length) return fileNameOf(source);
-  const [first] = source.selection[0];
-  const [, , endLine, endCharacter] = source.selection[source.selection.length - 1];
-  const last = endCharacter === 1 ? endLine - 1 : endLine;
-  return `${fileNameOf(source)}, ${last > first ? `lines ${first}–${last}` : `line ${first}`}`;
+  if (source.kind !== 'resource') return nameOf(source);
+  const cell = cellOf(source.uri);
+  const [first, last = 0] = source.selection?.length ? extentOf(source.selection) : [];
+  const lines = first && (last > first ? `lines ${first}–${last}` : `line ${first}`);
+  return [fileNameOf(source), cell && `cell ${cell.index + 1}`, lines].filter(Boolean).join(', ');
 }

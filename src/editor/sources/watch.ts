@@ -3,39 +3,47 @@ import { documentOf, spanOf, type Resource } from './source';
 import type { Change } from './spans';
 
 export interface Listener {
-  /** With its edits for an open document, and without when the file changed on disk. */
-  onChange: (change?: Change) => void;
-  /** The file was renamed, or an untitled document was saved. */
-  onMove: (uri: string) => void;
+  /** The open document changed, or only became dirty. */
+  onEdit: (change: Change, event: vscode.TextDocumentChangeEvent) => void;
+  /** The source may hold something else, and no edits say what. */
+  onChange: () => void;
+  /** Files were renamed, or an untitled document was saved. `renamed` gives the URI that each has now. */
+  onRename: (renamed: (uri: string) => string) => void;
 }
 
-export function watch(source: Resource, { onChange, onMove }: Listener): vscode.Disposable {
+export function watch(source: Resource, { onEdit, onChange, onRename }: Listener): vscode.Disposable {
   const { workspace } = vscode;
   const uri = vscode.Uri.parse(source.uri);
   const isSource = (other: vscode.Uri): boolean => other.toString() === source.uri;
   const listeners = [
-    workspace.onDidChangeTextDocument(({ document, contentChanges }) => {
-      if (contentChanges.length === 0 || !isSource(document.uri)) return;
+    workspace.onDidChangeTextDocument((event) => {
+      const { document, contentChanges } = event;
+      if (!isSource(document.uri)) return;
       const edits = contentChanges.map(({ range, text }) => ({ span: spanOf(range), text }));
-      onChange({ edits, lengthOf: (line) => document.lineAt(Math.min(line, document.lineCount) - 1).text.length });
+      onEdit({ edits, lengthOf: (line) => document.lineAt(Math.min(line, document.lineCount) - 1).text.length }, event);
     }),
     // A document can open with unsaved edits, as after a reload, or in an encoding that the file was not read in.
     workspace.onDidOpenTextDocument((document) => isSource(document.uri) && onChange()),
-    workspace.onDidRenameFiles(({ files }) => {
-      const renamed = files.find(({ oldUri }) => `${source.uri}/`.startsWith(`${oldUri.toString()}/`));
-      if (renamed) onMove(renamed.newUri.toString() + source.uri.slice(renamed.oldUri.toString().length));
-    }),
+    workspace.onDidRenameFiles((event) => onRename(renaming(event))),
     // Nothing links a saved file to the untitled document that it was, but its text.
     workspace.onDidSaveTextDocument((saved) => {
       if (uri.scheme === 'untitled' && documentOf(source)?.getText().trimEnd() === saved.getText().trimEnd())
-        onMove(saved.uri.toString());
+        onRename((other) => (other === source.uri ? saved.uri.toString() : other));
     }),
   ];
 
   if (workspace.fs.isWritableFileSystem(uri.scheme) !== undefined) {
     const disk = workspace.createFileSystemWatcher(new vscode.RelativePattern(vscode.Uri.joinPath(uri, '..'), '*'));
-    const onDisk = (changed: vscode.Uri): unknown => isSource(changed) && !documentOf(source) && onChange();
+    const onDisk = (changed: vscode.Uri): unknown => isSource(changed) && onChange();
     listeners.push(disk, disk.onDidChange(onDisk), disk.onDidCreate(onDisk), disk.onDidDelete(onDisk));
   }
   return vscode.Disposable.from(...listeners);
+}
+
+/** Takes a URI to what it is after files or their folders were renamed. */
+export function renaming({ files }: vscode.FileRenameEvent): (uri: string) => string {
+  return (uri) => {
+    const renamed = files.find(({ oldUri }) => `${uri}/`.startsWith(`${oldUri.toString()}/`));
+    return renamed ? renamed.newUri.toString() + uri.slice(renamed.oldUri.toString().length) : uri;
+  };
 }

@@ -50,6 +50,20 @@ export function scaleOf(plot: Plot, direction: Direction, theme: Theme): ScaleOp
   };
 }
 
+/** Without what lies at x ≤ 0, which has no place on a log x axis and must not stretch the y axis either. */
+export function withinAxes(plot: Plot): Plot {
+  if (!plot.x.log) return plot;
+  const marks = plot.marks.map((mark): Mark => {
+    if (!('x' in mark)) return mark;
+    const kept = Object.entries(mark).map(([name, value]: [string, unknown]) => [
+      name,
+      Array.isArray(value) ? value.filter((_, i) => mark.x[i] > 0) : value,
+    ]);
+    return Object.fromEntries(kept) as Mark;
+  });
+  return { ...plot, marks };
+}
+
 /** Covers every mark, with a margin except where bars or a density stand on zero. */
 function fittedDomain(plot: Plot, direction: Direction): Range {
   const { log, categories } = plot[direction];

@@ -1,8 +1,8 @@
 import type { JSX } from 'preact';
 import { parseOption, printOption } from '../../report/option-text';
 import { percent } from '../../report/round';
-import { BY, LEVEL, type Role } from '../../protocol/declaration';
-import type { TypedSummary } from '../../protocol/request';
+import { BY, LEVEL, mainRole, ROW_NUMBER, type Role } from '../../protocol/declaration';
+import { forOtherData, type Source } from '../../protocol/session';
 import { currentColumns } from '../columns';
 import type { PanelProps } from '../state';
 import { Checkbox, Field, Select, TextBox, UseEditor } from './controls';
@@ -40,7 +40,12 @@ export function ColumnsForm(props: PanelProps): JSX.Element {
         <button
           class="link"
           onClick={() =>
-            change({ source: { kind: 'summary', summary: {} }, options: { ...options, first: undefined } })
+            change({
+              source: { kind: 'summary', summary: {} },
+              format: {},
+              prepare: {},
+              options: forOtherData(options),
+            })
           }
         >
           Type a summary
@@ -50,30 +55,46 @@ export function ColumnsForm(props: PanelProps): JSX.Element {
   );
 }
 
-function OneColumn({ session, analysis, change, role }: PanelProps & { role: Role }): JSX.Element | null {
-  const chosen = currentColumns({ session, analysis });
-  const { [role.name]: wanted, ...others } = chosen;
-  const current = analysis.columns.find(({ name }) => name === wanted)?.name;
-  const offered = analysis.columns.filter(({ name, numeric }) => name === current || numeric || role === BY);
-  const isSpare = offered.some(({ name }) => !Object.values(chosen).includes(name));
-  if (role.absent === 'allowed' && wanted === undefined && !isSpare) return null;
+function OneColumn({ role, ...props }: PanelProps & { role: Role }): JSX.Element | null {
+  const { session, model, analysis, change } = props;
+  const chosen = currentColumns(props);
+  const current = String(chosen[role.name] ?? inferredErrors(props, role) ?? '');
+  const offered = analysis.columns
+    .filter(({ numeric, holds }) => numeric || holds || role === BY || role.isLabel || role.divides)
+    .map(({ name }) => name);
+  const isSpare = offered.some((name) => !Object.values(chosen).includes(name));
+  if (role.absent === 'allowed' && !current && !isSpare) return null;
 
-  const unset = role.absent === 'allowed' ? 'none' : role.absent === 'row-number' ? 'row number' : 'choose…';
-  return (
-    <Select
-      label={role.label}
-      value={current ?? ''}
-      choices={[
-        ...(role.absent || current === undefined ? [['', unset]] : []),
-        ...offered.map(({ name }) => [name, name]),
-      ]}
-      onChange={(name) => change({ columns: name === '' ? others : { ...others, [role.name]: name }, view: {} })}
-    />
-  );
+  const unset = role.absent === 'row-number' ? [ROW_NUMBER, 'row number'] : ['', role.absent ? 'none' : 'choose…'];
+  const named = [
+    ...(role.absent ? [unset] : []),
+    ...offered.filter((name) => name !== unset[0]).map((name) => [name, name]),
+  ];
+  // What is in force is always on the list, be it a formula or a column that has gone.
+  const choices = named.some(([value]) => value === current) ? named : [[current, current || 'choose…'], ...named];
+  const choose = (name: string): void => {
+    // A range is in the units of x.
+    const isRangeStale = role.name === 'x' && model.options.some((option) => option.name === 'range');
+    change({
+      columns: { ...chosen, [role.name]: name || null },
+      view: {},
+      ...(isRangeStale && { options: { ...session.options, range: undefined } }),
+    });
+  };
+  return <Select label={role.label} value={current} choices={choices} onChange={choose} />;
 }
 
-function ManyColumns({ session, analysis, change, role }: PanelProps & { role: Role }): JSX.Element {
-  const chosen = currentColumns({ session, analysis });
+/** Where the error bars come from when no column was named for them. */
+function inferredErrors({ session, model, analysis }: PanelProps, role: Role): string | undefined {
+  if (role.name !== 'sigma' || session.columns.sigma === null) return undefined;
+  const used = analysis.reading?.used ?? [];
+  const main = used.findIndex((column) => column.role === mainRole(model).name);
+  return used.find(({ errorOf }) => errorOf === main)?.from;
+}
+
+function ManyColumns({ role, ...props }: PanelProps & { role: Role }): JSX.Element {
+  const { analysis, change } = props;
+  const chosen = currentColumns(props);
   const current = [chosen[role.name] ?? []].flat();
   const names = analysis.columns.filter(({ numeric }) => numeric).map(({ name }) => name);
   const toggle = (toggled: string, checked: boolean): void =>
@@ -97,7 +118,11 @@ function ManyColumns({ session, analysis, change, role }: PanelProps & { role: R
   );
 }
 
-function SummaryFields({ model, change, summary }: PanelProps & { summary: Partial<TypedSummary> }): JSX.Element {
+function SummaryFields({
+  model,
+  change,
+  summary,
+}: PanelProps & { summary: Extract<Source, { kind: 'summary' }>['summary'] }): JSX.Element {
   const type = (name: string, text: string): void =>
     change({ source: { kind: 'summary', summary: { ...summary, [name]: parseOption({ kind: 'number' }, text) } } });
   return (

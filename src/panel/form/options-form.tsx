@@ -2,16 +2,16 @@ import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { parseOption, printOption } from '../../report/option-text';
 import type { Option } from '../../protocol/declaration';
+import { optionsInForce } from '../../protocol/session';
 import type { PanelProps } from '../state';
 import { Field, Select, Slider, TextBox } from './controls';
+import { withFormula, withPreset } from './presets';
 
-/** Picking a preset puts a typed formula aside, and typing one puts the preset aside. */
-const DISPLACES: Record<string, object> = { preset: { formula: undefined }, formula: { preset: undefined } };
-
-/** A control for each option that the model declares, but for `first`, which the stepper sets. */
+/** A control for each option that the model declares, but for `first`, which the stepper sets, and for carried groups' priors. */
 export function OptionsForm(props: PanelProps): JSX.Element {
   const { model, session } = props;
-  const options = model.options.filter(({ name }) => name !== 'first');
+  const shownElsewhere = session.carried?.options.groupPriors ? ['first', 'groupPriors'] : ['first'];
+  const options = model.options.filter(({ name }) => !shownElsewhere.includes(name));
   const advanced = options.filter((option) => option.advanced);
   const [isOpen, setOpen] = useState(false);
   // An option that is in force is never out of sight.
@@ -39,8 +39,15 @@ export function OptionsForm(props: PanelProps): JSX.Element {
 
 function OptionControl({ session, analysis, change, option }: PanelProps & { option: Option }): JSX.Element {
   const { name, label, help, required } = option;
-  const value = session.options[name];
-  const set = (next: unknown): void => change({ options: { ...session.options, ...DISPLACES[name], [name]: next } });
+  const { options, carried } = session;
+  const value = optionsInForce(session)[name];
+  const set = (next: unknown): void => {
+    if (carried && name in carried.options)
+      change({ carried: { ...carried, options: { ...carried.options, [name]: next ?? null }, isEdited: true } });
+    else if (name === 'preset') change({ options: withPreset(options, next) });
+    else if (name === 'formula') change({ options: withFormula(options, next, analysis) });
+    else change({ options: { ...options, [name]: next } });
+  };
   if (option.kind === 'choice') {
     const choices = [['', option.unset], ...option.choices.map((choice) => [choice.value, choice.label])];
     return (

@@ -2,34 +2,53 @@ import type { JSX } from 'preact';
 import { formatOf, SEPARATOR_NAMES } from '../../report/labels';
 import { parseCodes } from '../../report/option-text';
 import { plain } from '../../report/round';
+import type { Shown } from '../../protocol/messages';
 import type { Reading } from '../../protocol/reading';
 import { TO_THE_END, type Format } from '../../protocol/request';
+import { isCorrected, tableChoice } from '../../protocol/session';
 import { positionalColumns } from '../columns';
 import { LineLink } from '../results/line-link';
 import type { PanelProps } from '../state';
 import { Checkbox, Field, Select, TextBox } from './controls';
 
 /** How the data was read: in one line, and unfolded with a control to correct each part. */
-export function ReadingForm({ counts, ...props }: PanelProps & { counts?: string }): JSX.Element | null {
-  const { session, analysis } = props;
+export function ReadingForm({
+  counts,
+  lapsed,
+  ...props
+}: PanelProps & Pick<Shown, 'counts' | 'lapsed'>): JSX.Element | null {
+  const { session, analysis, change } = props;
   const { reading } = analysis;
-  if (session.source.kind === 'summary') return null;
-  const isCorrected = Object.values(session.format).some((value) => value !== undefined);
-  const facts = [counts, reading && formatOf(reading), isCorrected && 'corrected'];
+  if (session.source.kind === 'summary' || reading?.layout === 'given') return null;
+  const facts = [counts, reading && formatOf(reading), isCorrected(session.format) && 'corrected'];
   return (
-    <details class="reading">
-      <summary>
-        <span class="facts">{facts.filter(Boolean).join(' · ')}</span>
-        <span class="opener">How it was read</span>
-      </summary>
-      <Corrections {...props} isCorrected={isCorrected} />
-      {reading && <Preview reading={reading} />}
-      {reading && <PassedOver reading={reading} />}
-    </details>
+    <>
+      <details class="reading">
+        <summary>
+          <span class="facts">{facts.filter(Boolean).join(' · ')}</span>
+          <span class="opener">How it was read</span>
+        </summary>
+        <Corrections {...props} />
+        {reading && <Preview reading={reading} />}
+        {reading && <PassedOver reading={reading} />}
+      </details>
+      {lapsed && (
+        <p class="note remark" role="status">
+          The text was written anew, so{' '}
+          {isCorrected(session.format) || !isCorrected({ ...lapsed, lines: undefined })
+            ? 'its range of lines no longer applies'
+            : 'the corrections to its reading no longer apply'}
+          .{' '}
+          <button class="link" onClick={() => change({ format: lapsed })}>
+            Apply again
+          </button>
+        </p>
+      )}
+    </>
   );
 }
 
-function Corrections({ isCorrected, ...props }: PanelProps & { isCorrected: boolean }): JSX.Element {
+function Corrections(props: PanelProps): JSX.Element {
   const { session, analysis, change } = props;
   const { reading } = analysis;
   const { format, source } = session;
@@ -47,8 +66,9 @@ function Corrections({ isCorrected, ...props }: PanelProps & { isCorrected: bool
     return <Select label={label} value={String(format[name] ?? '')} choices={choices} onChange={apply} />;
   };
   const setLines = (text: string): void => {
-    const [first, last = TO_THE_END] = text.match(/\d+/g)?.map(Number) ?? [];
-    correct({ lines: first === undefined ? undefined : [first, last] });
+    const [first, last = TO_THE_END] =
+      text.match(/\d+/g)?.map((line) => Math.min(Math.max(Number(line), 1), TO_THE_END)) ?? [];
+    correct({ lines: first === undefined ? undefined : [Math.min(first, last), Math.max(first, last)] });
   };
   return (
     <div class="form" role="group" aria-label="Corrections">
@@ -86,8 +106,8 @@ function Corrections({ isCorrected, ...props }: PanelProps & { isCorrected: bool
         checked={format.keepSummaryRows ?? false}
         onChange={(on) => correct({ keepSummaryRows: on || undefined })}
       />
-      {isCorrected && (
-        <button class="link" onClick={() => change({ format: {}, columns: positionalColumns(props) })}>
+      {isCorrected(format) && (
+        <button class="link" onClick={() => change({ format: tableChoice(format), columns: positionalColumns(props) })}>
           Forget corrections
         </button>
       )}

@@ -1,31 +1,19 @@
 import type { JSX } from 'preact';
 import { plain } from '../../report/round';
+import { tell } from '../host';
 import type { PanelProps } from '../state';
 
 /** Takes a Bayesian update one observation at a time, and on to the next batch of data. */
 export function Stepper({ session, analysis, change }: PanelProps): JSX.Element | null {
   const { steps, nextPrior } = analysis;
-  if (!nextPrior) return null;
-  const isRepeated =
-    session.source.kind !== 'summary' && JSON.stringify(session.source) === JSON.stringify(session.priorFrom);
+  const wanted = session.options.first as number | undefined;
+  // A step can be refused, as a first observation without a prior is, and the way on and back must stay.
+  if (!nextPrior && wanted === undefined) return null;
   const count = steps?.count ?? 0;
-  const first = typeof session.options.first === 'number' ? Math.min(session.options.first, count) : undefined;
+  const first = wanted && Math.min(wanted, steps?.count ?? wanted);
   const stepTo = (next: number | undefined): void => change({ options: { ...session.options, first: next } });
-  // The same data must not count twice, so the new prior waits for more.
-  const carryOn = (): void =>
-    change({
-      options: { ...session.options, ...nextPrior, first: undefined },
-      source: { kind: 'summary', summary: {} },
-      priorFrom: session.source,
-      view: {},
-    });
   return (
     <div class="form" role="group" aria-label="Updates">
-      {isRepeated && (
-        <p class="note warning wide">
-          ⚠ The prior came from this same source. Data that is used twice makes the intervals too narrow.
-        </p>
-      )}
       {count > 1 && first !== undefined && (
         <button
           aria-label="Previous observation"
@@ -45,11 +33,11 @@ export function Stepper({ session, analysis, change }: PanelProps): JSX.Element 
         </button>
       )}
       {first === undefined ? (
-        <button onClick={carryOn}>Use posterior as next prior</button>
+        <button onClick={() => tell({ type: 'carry-prior' })}>Use posterior as next prior</button>
       ) : (
         <>
           <span role="status">
-            {first} of {count} used
+            {steps ? `${first} of ${count} used` : `The first ${first}`}
             {steps?.latest !== undefined && `, the latest being ${plain(steps.latest, 10)}`}
           </span>
           <button class="link" onClick={() => stepTo(undefined)}>

@@ -11,7 +11,7 @@ import {
   statisticsTable,
   type Subject,
 } from '../../report/tables';
-import { declarationOf, type Declaration } from '../../protocol/declaration';
+import { declarationOf } from '../../protocol/declaration';
 import type { PanelProps } from '../state';
 import { Grid } from './grid';
 import { Notes } from './notes';
@@ -19,12 +19,8 @@ import { Notes } from './notes';
 const MOST_NOTES = 5;
 
 /** The groups or families side by side, then the estimates of the one that is drawn, and what to know about them. */
-export function Answer({
-  subject,
-  models,
-  ...props
-}: PanelProps & { subject: Subject; models: Declaration[] }): JSX.Element {
-  const { session, analysis, change } = props;
+export function Answer({ subject, ...props }: PanelProps & { subject: Subject }): JSX.Element {
+  const { session, models, analysis, change } = props;
   const { model, result } = subject;
   const index = analysis.shown ?? 0;
   const fit = result.fits[index];
@@ -35,7 +31,8 @@ export function Answer({
     index: overview?.fits.indexOf(index) ?? 0,
     onPick: (row: number) => {
       const { group, family } = result.fits[overview?.fits[row] ?? 0];
-      change({ view: { ...session.view, group, family } });
+      // Another group's row shows its best family, which the user has not thereby picked.
+      change({ view: { ...session.view, group, family: group === fit.group ? family : undefined } });
     },
   };
   const notes = [...fit.notes, ...result.notes.filter(({ group = fit.group }) => group === fit.group)];

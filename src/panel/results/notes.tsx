@@ -1,7 +1,9 @@
 import type { ComponentChildren, JSX } from 'preact';
-import { printOption } from '../../report/option-text';
-import type { Fix, Note } from '../../protocol/result';
+import { withFix, type Fix, type Note } from '../../protocol/result';
+import { optionsInForce, type Session } from '../../protocol/session';
+import { currentColumns, positionalColumns } from '../columns';
 import { UseEditor } from '../form/controls';
+import { ResetRange } from '../form/range';
 import type { PanelProps } from '../state';
 import { LinkedText } from './line-link';
 
@@ -18,21 +20,24 @@ export function Notes({ notes, ...props }: PanelProps & { notes: Note[] }): JSX.
 /** Why there is no result, with its ways on. A question that only waits for an answer does not look like an error. */
 export function RefusalNotice({ reason, ...props }: PanelProps & { reason: Note }): JSX.Element {
   const { session, analysis, model } = props;
-  const isQuestion = ['missing-option', 'which-column', 'cancelled'].includes(reason.code);
+  const isQuestion =
+    /^(which-|missing-option$|cancelled$)/.test(reason.code) ||
+    (analysis.steps !== undefined && Number(session.options.first) < analysis.steps.count);
   const offers = model.options.flatMap(({ name }): [string, unknown][] => {
     const offer = analysis.hints[name]?.offer;
-    return offer !== undefined && session.options[name] === undefined ? [[name, offer]] : [];
+    return offer !== undefined && optionsInForce(session)[name] === undefined ? [[name, offer]] : [];
   });
   const fromSample = { label: "Start from the sample's values", options: Object.fromEntries(offers) };
   const note =
     reason.code === 'missing-option' && offers.length > 0 && !reason.fixes
       ? { ...reason, fixes: [fromSample] }
       : reason;
-  const formula = printOption(session.options.formula);
+  const { formula } = reason;
   return (
     <div role="alert">
       <Notice {...props} note={note} kind={isQuestion ? 'question' : 'error'}>
         {reason.code === 'source-lost' && <UseEditor />}
+        {analysis.reading && <ResetRange {...props} />}
         {reason.position !== undefined && formula && (
           <code>
             {formula.slice(0, reason.position - 1)}
@@ -51,16 +56,11 @@ interface NoticeProps extends PanelProps {
   children?: ComponentChildren;
 }
 
-function Notice({ session, analysis, change, note, kind, children }: NoticeProps): JSX.Element {
-  const apply = ({ model, format, columns, options }: Fix): void =>
-    change({
-      ...(model && { model }),
-      ...(format && { format: { ...session.format, ...format } }),
-      ...(columns && { columns: { ...analysis.chosen, ...columns } }),
-      ...(options && { options: { ...session.options, ...options }, view: {} }),
-    });
-  const buttons = note.fixes?.map((fix) => (
-    <button class={kind === 'remark' ? 'link' : 'primary'} onClick={() => apply(fix)}>
+function Notice({ note, kind, children, ...props }: NoticeProps): JSX.Element {
+  const { models, change } = props;
+  const fixes = note.fixes?.filter(({ model }) => !model || models.some(({ id }) => id === model));
+  const buttons = fixes?.map((fix) => (
+    <button class={kind === 'remark' ? 'link' : 'primary'} onClick={() => change(changeFor(fix, props))}>
       {fix.label}
     </button>
   ));
@@ -78,4 +78,22 @@ function Notice({ session, analysis, change, note, kind, children }: NoticeProps
       {kind !== 'remark' && buttons && <div class="form">{buttons}</div>}
     </div>
   );
+}
+
+/** The parts of the session that a way on alters. Another model starts afresh, but for the groups and the level. */
+function changeFor(fix: Fix, props: PanelProps): Partial<Session> {
+  const { session } = props;
+  const columns = currentColumns(props);
+  const isOtherModel = fix.model !== undefined && fix.model !== session.model;
+  const afresh = { columns: { by: columns.by ?? null }, options: { level: session.options.level } };
+  const fixed = withFix({ ...session, columns, ...(isOtherModel && afresh) }, fix);
+  const renamesColumns = fix.format?.encoding !== undefined || fix.format?.header !== undefined;
+  return {
+    ...(renamesColumns && { columns: positionalColumns(props) }),
+    ...(isOtherModel && { model: fixed.model, view: {} }),
+    ...((isOtherModel || fix.columns) && { columns: fixed.columns }),
+    ...((isOtherModel || fix.options) && { options: fixed.options }),
+    ...(fix.format && { format: fixed.format }),
+    ...(fix.prepare && { prepare: fixed.prepare }),
+  };
 }
