@@ -4,7 +4,20 @@ import path from 'node:path';
 import { tsvParse } from 'd3-dsv';
 import { describe, expect, test } from 'vitest';
 import { findLatex } from '../../scripts/editor/find';
-import { control, editor, exportAs, pixelsOf, plot, press, saved, shown, statusBar, type, useEditor } from './using';
+import {
+  control,
+  editor,
+  exportAs,
+  pixelsOf,
+  plot,
+  press,
+  saved,
+  shown,
+  statusBar,
+  textOf,
+  type,
+  useEditor,
+} from './using';
 
 // Expected figures are iminuit's, SciPy's, or worked by hand.
 
@@ -12,6 +25,8 @@ useEditor({
   files: {
     'export.csv':
       'Messreihe März;;\r\n;;\r\nProbe;Gruppe;Masse\r\nP1;A;4,5\r\nP2;A;5,5\r\nP3;A;\r\nP4;A;5\r\n;;\r\nP5;B;7,25\r\nP6;B;6,75\r\nP7;B;7,75\r\n',
+    'plane.csv': 'g,u,v,y\np,1,2,8.01\np,2,1,7.02\np,3,5,21.02\nq,4,3,17.01\nq,5,9,37.03\nq,6,2,18.03\n',
+    'bars.csv': 'x,y,sigma\n2,4.1,0.2\n4,7.9,0.2\n6,12.1,0.2\n8,16.05,0.2\n',
     'awkward.csv':
       'g,mass_1 & [µg] 5% ^2 ~#\n[a] \\end{x},1.5e-9\n[a] \\end{x},2.5e-9\n*β<é>--,3.5e-9\n*β<é>--,5.5e-9\n',
   },
@@ -22,7 +37,7 @@ describe('a decay, from counts to a report', () => {
     await editor.open('simulated-decay.csv');
     await editor.run('Stima: Fit Curve…');
     await editor.pick('Exponential on a background');
-    await editor.pick('Counts of events');
+    await control('Likelihood').selectOption('poisson');
     await shown().toMatch(/halfLife 41\.7 ± 2\.5/);
   });
 
@@ -65,7 +80,10 @@ describe('a decay, from counts to a report', () => {
     await saved('awkward.tex');
 
     const latex = findLatex();
-    skip(!latex && !process.env.CI, 'pdflatex is missing, so the tables were exported but not compiled');
+    skip(
+      !latex && !(process.env.CI && process.platform === 'linux'),
+      'pdflatex is missing, so the tables were exported but not compiled',
+    );
     writeFileSync(
       path.join(editor.folder, 'report.tex'),
       '\\documentclass{article}\\begin{document}\\input{decay}\\input{awkward}\\end{document}',
@@ -78,7 +96,7 @@ describe('a decay, from counts to a report', () => {
   });
 });
 
-test('dragging across the plot narrows a fit to that range', async () => {
+test('dragging across the plot narrows a fit to that range, until it is reset', async () => {
   await editor.run('Stima: Open Sample…');
   await editor.pick('Decay');
   await shown().toContain('40 rows');
@@ -89,6 +107,61 @@ test('dragging across the plot narrows a fit to that range', async () => {
   await editor.page.mouse.up();
   await shown().toMatch(/The range keeps \d\d of the 40 rows/);
   expect(await control('Range of x').inputValue()).toMatch(/^\d+\.\.\d+$/);
+  await press('Reset the range');
+  await shown().not.toContain('The range keeps');
+  await type('Range of x', '1000..2000');
+  await editor.panel.getByRole('alert').getByRole('button', { name: 'Reset the range' }).click();
+  await shown().toMatch(/halfLife 41\.7 ± 2\.5/);
+});
+
+test("a preset's half-life outlasts an edit of its formula, for as long as that has tau", async () => {
+  await type('Formula', 'A*exp(-x/tau) + background');
+  await shown().toMatch(/background \d.*halfLife 41\.7 ± 2\.5/);
+  expect(await control('Derived quantities').inputValue()).toBe('halfLife = ln(2)*tau');
+  await type('Formula', 'A*exp(-k*x) + background');
+  await shown().toMatch(/k 0\.0166/);
+  await shown().not.toContain('halfLife');
+  await type('Formula', 'A*exp(-k*x) + * 2');
+  await textOf(editor.panel.locator('mark')).toBe('*');
+});
+
+test('a word that names no preset is not fitted as a constant', async () => {
+  await editor.open('plane.csv');
+  await editor.run('Stima: Fit Curve…');
+  await editor.page.getByText('Straight line', { exact: true }).waitFor();
+  await editor.quickInput.fill('wobble');
+  await editor.quickInput.press('Enter');
+  await editor.page.getByText('No preset is called "wobble"').waitFor();
+  await editor.quickInput.fill('a*u + b*v');
+  await editor.quickInput.press('Enter');
+  await shown().toMatch(/a 2\.0\d* ± .* b 3\.0\d* ± /);
+});
+
+test('a plot against fitted values takes no drag', async () => {
+  await shown().toContain('Data and fitted curve');
+  await shown().not.toContain('Drag across');
+  await control('Group by').selectOption('g');
+  await shown().toContain('by g');
+});
+
+test('error bars and exposures are found as the CLI finds them, and can be switched off', async () => {
+  await editor.open('bars.csv');
+  await editor.run('Stima: Fit Curve…');
+  await editor.pick('Proportional');
+  await shown().toMatch(/m 2\.007 ± 0\.018/);
+  expect(await control('Error bars').inputValue()).toBe('sigma');
+  await control('Error bars').selectOption({ label: 'none' });
+  await shown().toContain('errors from the scatter');
+  await control('Error bars').selectOption('sigma');
+  await control('x').selectOption({ label: 'row number' });
+  await shown().toMatch(/y against Row.*m 4\.013 ± 0\.037/);
+});
+
+test('a way on can prepare the data', async () => {
+  await editor.run('Stima: Fit Curve…');
+  await editor.pick('Proportional');
+  await press('Do not use them');
+  await shown().toContain('errors from the scatter');
 });
 
 test('two groups in a European export are compared, and copied for a spreadsheet', async () => {
@@ -162,5 +235,5 @@ test('four observations: drag a prior, step through the updates, show the workin
   await type('Sample mean', '3');
   await shown().toContain('Mean 2.00 ± 0.32');
   await press("Use the editor's data");
-  await shown().toContain('The prior came from this same source');
+  await shown().toContain('The prior already holds the same values, from four-observations.txt');
 });

@@ -1,13 +1,17 @@
-import { spawnSync } from 'node:child_process';
 import path from 'node:path';
 import { expect, test, vi } from 'vitest';
+import { runInShell } from '../shell';
 import {
   control,
   editor,
   exportAs,
+  faults,
+  fromExplorer,
   pixelsOf,
   plot,
   press,
+  rename,
+  rewrite,
   saved,
   shown,
   statusBar,
@@ -18,8 +22,12 @@ import {
 
 // Expected figures are SciPy's and iminuit's.
 
+const SYMMETRIC = [7.1, 8.2, 8.9, 9.3, 9.7, 10.1, 10.4, 10.8, 11.2, 11.9, 12.9];
+
 useEditor({
   files: {
+    'skewed.csv': `v\n${SYMMETRIC.join('\n')}\n`,
+    'tables.csv': 'a,b\n1.5,10.5\n2.5,20.5\n4.5,30.5\n\nrun,speed,load\nx,6.5,0.1\nyyy,7.5,0.4\nz,8.5,0.2\n',
     'live.txt': 'runs\n1\n2\n3\n100\n',
     'markup.csv': 'g,<img src=x>\n<b>a</b>,1.5\n<b>a</b>,2.5\nc,3.5\nc,5.5\n',
   },
@@ -62,7 +70,7 @@ test('the panel comes back as it was after being hidden, and after a reload', as
   await editor.page.locator('iframe.webview:visible').waitFor({ state: 'detached' });
   await editor.run('View: Close Editor');
   await shown().toContain('Histogram and fitted density · virginica');
-  await Promise.all([editor.page.waitForEvent('load'), editor.run('Developer: Reload Window')]);
+  await editor.reload();
   await shown().toMatch(/Petal\.Length by Species.*90% confidence interval.*fitted density · virginica/);
 });
 
@@ -86,16 +94,13 @@ test('selected rows keep their header, a prior is asked for, and the copied comm
 
   await exportAs('Copy the stima command');
   await expect.poll(() => editor.clipboard()).toMatch(/^stima bayes-mean iris\.csv/);
-  const script = `stima() { node "$CLI" "$@"; }; ${await editor.clipboard()}`;
-  const env = { ...process.env, CLI: path.resolve('dist/cli.js') };
-  expect(spawnSync('sh', ['-c', script], { cwd: editor.folder, env, encoding: 'utf8' }).stdout).toContain(
+  expect(runInShell(await editor.clipboard(), path.resolve('dist/cli.js'), { cwd: editor.folder })).toContain(
     '1.465 ± 0.028',
   );
 });
 
 test("the explorer's menu fits a Poisson line to a file that is not open", async () => {
-  await editor.page.locator('.explorer-folders-view').getByText('simulated-counts.csv').click({ button: 'right' });
-  await editor.chooseInMenu('Stima', 'Fit Poisson Line');
+  await fromExplorer('simulated-counts.csv', 'Fit Poisson Line');
   await shown().toMatch(/counts against dose.*Slope 1\.22 ± 0\.18.*Intercept 2\.5 ± 1\.1/);
 });
 
@@ -107,6 +112,37 @@ test("the editor's menu ranks distributions, and a row chooses the one that is d
   await shown().toMatch(/Sepal\.Width.*ΔAIC/);
   await press('Normal');
   await shown().toMatch(/Mean 3\.057 ± 0\.035/);
+});
+
+test('a picked family stays picked when the ranking changes, and a new analysis starts at the top', async () => {
+  const rankOfPick = () => editor.panel.locator('tr.picked').evaluate((row) => row.rowIndex);
+  await fromExplorer('skewed.csv', 'Fit Distribution');
+  await shown().toContain('skewed.csv');
+  await press('Normal');
+  await textOf(editor.panel.locator('h2')).toBe('Normal');
+  const before = await rankOfPick();
+  rewrite('skewed.csv', `v\n${SYMMETRIC.join('\n')}\n90.5\n`);
+  await expect.poll(rankOfPick).toBeGreaterThan(before);
+  await textOf(editor.panel.locator('h2')).toBe('Normal');
+
+  const scrolled = () => editor.panel.locator('body').evaluate(() => scrollY);
+  await editor.panel.getByText('Working', { exact: true }).scrollIntoViewIfNeeded();
+  expect(await scrolled()).toBeGreaterThan(0);
+  await fromExplorer('skewed.csv', 'Estimate Gaussian Parameters');
+  await shown().not.toContain('ΔAIC');
+  expect(await scrolled()).toBe(0);
+});
+
+test('a cursor that was never moved picks no column, and one in a second table picks that table', async () => {
+  await editor.open('tables.csv');
+  await editor.run('Stima: Estimate Gaussian Parameters');
+  await editor.page.locator('.quick-input-list .monaco-list-row', { hasText: '"a", "b"' }).click();
+  await editor.pick('b');
+  await shown().toMatch(/^b tables\.csv.*Mean 20\.5 ± 5\.8/);
+  await editor.goTo(8, 6);
+  await editor.run('Stima: Estimate Gaussian Parameters');
+  await shown().toMatch(/^speed tables\.csv.*Mean 7\.50 ± 0\.58/);
+  await shown().not.toContain('corrected');
 });
 
 test('the panel and the status bar follow a selection as it is edited', async () => {
@@ -143,11 +179,7 @@ test('the panel follows a renamed column, a renamed file and an untitled documen
   await editor.run('File: Save');
   await saved('typed.csv');
   await shown().toMatch(/^volts typed\.csv.*Mean 2\.00/);
-  await editor.page.locator('.explorer-folders-view').getByText('typed.csv').click({ button: 'right' });
-  await editor.page.getByRole('menuitem', { name: 'Rename' }).hover();
-  await editor.page.keyboard.press('Enter');
-  await editor.page.locator('.explorer-folders-view input').fill('renamed.csv');
-  await editor.page.keyboard.press('Enter');
+  await rename('typed.csv', 'renamed.csv');
   await shown().toMatch(/^volts renamed\.csv.*Mean 2\.00/);
 });
 
@@ -183,4 +215,10 @@ test('every control has a name for screen readers', async () => {
   const tree = await editor.panel.locator('main').ariaSnapshot();
   expect(tree).toContain('slider "Prior mean slider"');
   expect(tree.match(/- (button|combobox|textbox|slider|checkbox|img)(?! ").*/g)).toBeNull();
+});
+
+test("an exception in the panel's script is seen by these tests", async () => {
+  await editor.panel.locator('body').evaluate(() => void setTimeout(() => dispatchEvent(new MessageEvent('message'))));
+  await expect.poll(() => faults).toEqual([expect.stringContaining('TypeError')]);
+  faults.pop();
 });

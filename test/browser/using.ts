@@ -1,19 +1,22 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
 import { afterAll, afterEach, beforeAll, expect } from 'vitest';
 import { Driver } from '../../scripts/editor/driver';
+import { PANEL_SCRIPT } from '../../src/editor/names';
 
 /** The editor that the tests of one file share. */
 export let editor;
+/** The panel's uncaught exceptions and breaches of its policy. Any that is left fails the test. */
+export const faults = [];
 
 export function useEditor(setup) {
-  const faults = [];
   beforeAll(async () => {
     editor = await Driver.launch(setup);
     editor.page.on(
       'console',
       (message) => /Content Security Policy.*'none'|violates/.test(message.text()) && faults.push(message.text()),
     );
-    editor.page.on('pageerror', ({ stack = '' }) => stack.includes('dist/panel') && faults.push(stack));
+    editor.page.on('pageerror', ({ stack = '' }) => stack.includes(PANEL_SCRIPT) && faults.push(stack));
   });
   afterEach(async ({ task }) => {
     if (task.result?.state === 'fail')
@@ -49,4 +52,27 @@ export async function saved(name) {
   const file = await editor.saveAs(name);
   await expect.poll(() => readFileSync(file).length).toBeGreaterThan(0);
   return readFileSync(file);
+}
+
+export const explorerRow = (name) => editor.page.locator('.explorer-folders-view').getByText(name, { exact: true });
+export const stimaTabs = () => editor.page.locator('.tab', { hasText: 'Stima' });
+
+/** Writes a file of the workspace, as another program would. */
+export function rewrite(name, contents) {
+  writeFileSync(path.join(editor.folder, name), contents);
+}
+
+/** Runs a command on a file without opening it. */
+export async function fromExplorer(name, command) {
+  await explorerRow(name).click({ button: 'right' });
+  await editor.chooseInMenu('Stima', command);
+}
+
+export async function rename(name, newName) {
+  await explorerRow(name).click({ button: 'right' });
+  await editor.page.getByRole('menuitem', { name: 'Rename' }).hover();
+  await editor.page.keyboard.press('Enter');
+  await editor.page.locator('.explorer-folders-view input').fill(newName);
+  await editor.page.keyboard.press('Enter');
+  await explorerRow(newName).waitFor();
 }

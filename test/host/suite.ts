@@ -111,7 +111,9 @@ export function defineSuite() {
     });
 
     it('share one panel beside the editor, and leave the data alone', async () => {
-      const { document } = await show('iris.csv');
+      const editor = await show('iris.csv');
+      const { document } = editor;
+      editor.selection = new vscode.Selection(1, 1, 1, 1);
       await vscode.commands.executeCommand('stima.gaussian');
       await vscode.commands.executeCommand('stima.poissonLine', inWorkspace('simulated-counts.csv'), []);
       await until(() => panelTabs().length > 0);
@@ -120,6 +122,26 @@ export function defineSuite() {
         [vscode.ViewColumn.Two],
       );
       assert.equal(document.isDirty, false);
+    });
+
+    it('read a large virtual file once for as long as it stays the same', async () => {
+      const bytes = Buffer.from(`v\n${'1.5\n2.5\n'.repeat(400_000)}`);
+      const file = { type: vscode.FileType.File, ctime: 0, mtime: 1, size: bytes.length };
+      let reads = 0;
+      const provider = vscode.workspace.registerFileSystemProvider('stima-test', {
+        onDidChangeFile: new vscode.EventEmitter().event,
+        watch: () => new vscode.Disposable(() => {}),
+        stat: () => file,
+        readFile: () => (reads++, bytes),
+      });
+      const analyse = () => vscode.commands.executeCommand('stima.gaussian', vscode.Uri.parse('stima-test:/v.csv'), []);
+      await analyse();
+      await analyse();
+      assert.equal(reads, 1);
+      file.mtime++;
+      await analyse();
+      assert.equal(reads, 2);
+      provider.dispose();
     });
   });
 
