@@ -1,6 +1,6 @@
 import type { Analysis } from '../protocol/analysis';
 import { BY, mainRole, rolesOf, type Declaration } from '../protocol/declaration';
-import { TO_THE_END } from '../protocol/request';
+import type { Span } from '../protocol/request';
 import type { Note } from '../protocol/result';
 import {
   forOtherData,
@@ -25,9 +25,7 @@ export function carriedOn(update: Update): Partial<Session> | undefined {
   const { model, session, analysis } = update;
   if (!analysis.nextPrior) return undefined;
   const { carried } = session;
-  const chosen = rolesOf(model).flatMap(({ name }) =>
-    analysis.chosen[name] ? [[name, analysis.chosen[name]] as const] : [],
-  );
+  const chosen = Object.entries(analysis.chosen).filter(([role]) => rolesOf(model).some(({ name }) => name === role));
   return {
     source: { kind: 'summary', summary: {} },
     format: {},
@@ -101,10 +99,12 @@ function usedTwice(batch: Batch, { batches }: CarriedPrior, { session }: Update)
   const from = Math.max(first, Math.min(...shared.map((lines) => lines[0])));
   const to = Math.min(last, Math.max(...shared.map((lines) => lines[1])));
   const hasGrown = to < last && session.source.kind === 'resource' && !session.source.selection;
+  // A range of lines would be remembered for the file, and a selection is not.
+  const rest: Span = [to + 1, 1, last + 1, 1];
   return {
     code,
     message: `The prior already holds ${from < to ? `lines ${from}–${to}` : `line ${from}`} of this file, unless they have been replaced since. ${harm}`,
-    fixes: hasGrown ? [{ label: `Start at line ${to + 1}`, format: { lines: [to + 1, TO_THE_END] } }] : undefined,
+    fixes: hasGrown ? [{ label: `Start at line ${to + 1}`, format: { selection: [rest] } }] : undefined,
   };
 }
 

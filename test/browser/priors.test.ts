@@ -61,7 +61,7 @@ test('data from any earlier link is noticed, in a copy or in a file that grew', 
   await update('week1.csv', 'Bayesian rate');
   await shown().toContain('The prior already holds lines 2–5 of this file');
   await press('Start at line 6');
-  await shown().toContain('Rate 0.263 ± 0.042');
+  await shown().toMatch(/lines 6–7.*Rate 0\.263 ± 0\.042/);
   await shown().not.toContain('already holds');
 });
 
@@ -101,6 +101,14 @@ test('a typed prior is kept for other data and says so, but a typed tally is not
   await editor.open('flips.txt');
   await press("Use the editor's data");
   await shown().toMatch(/flips\.txt.*Proportion 0\.46 ± 0\.18/);
+
+  await press('Type a summary');
+  await type('Successes', '30');
+  await type('Trials', '40');
+  await shown().toContain('Proportion 0.753');
+  await update('flips.txt', 'Bayesian proportion');
+  await shown().toMatch(/flips\.txt.*Proportion 0\.46 ± 0\.18/);
+
   await update('trial1.csv', 'Bayesian proportion');
   await editor.pick('cured');
   await shown().toContain('The prior is kept from flips.txt');

@@ -25,7 +25,8 @@ useEditor({
     'limits.csv': 'Assay 12\n\nid,w\na,4.5\nb,<0.05\nc,8\nd,>99\n',
     'wide.csv': Buffer.from('\ufeffprobe;größe\na;1,5\nb;2,5\n', 'utf16le'),
     'latin.csv': Buffer.from('größe,höhe\na,1.5\nb,2.5\n', 'latin1'),
-    'arrays.txt': 'Counted:\n1,234 2,346 3,100\nand weighed:\n[1.252, 2.498, 3.751]\n',
+    'arrays.txt':
+      'We counted these on the first day:\n1,234; 2,346; 3,100\nThen we weighed them.\nmasses = [1.252, 2.498, 3.751]\n',
     'runs.csv': runs(12),
     'huge.csv': `id,v\n${'first,1.5\nother,2.5\n'.repeat(3_000_000)}`,
   },

@@ -36,7 +36,9 @@ export async function askStart(
   // An update goes on with its column wherever the cursor happens to be. A selection of columns still counts.
   const atCursor = carried && main in kept ? undefined : columnAtCursor(opened.table, editor);
   const pointedAt = column ?? atCursor;
-  const free = Object.fromEntries(Object.entries(others).filter(([, name]) => name !== pointedAt));
+  // A role that was switched off for another file's prior is inferred afresh.
+  const isKept = ([, name]: [string, unknown]): boolean => name !== pointedAt && !(name === null && start.typedFor);
+  const free = Object.fromEntries(Object.entries(others).filter(isKept));
 
   const columns = { ...kept, ...free, ...(by && { by }) };
   const asked = await askColumns(engine, model, { ...blank, columns }, pointedAt);

@@ -19,11 +19,14 @@ export class Panels {
 
   /** Resolves when the analysis has been sent to the panel. */
   async open(start: Start): Promise<void> {
-    const panel = this.current ?? this.create();
-    const { visible, viewColumn } = panel.view;
-    const wouldCoverData = viewColumn === vscode.window.activeTextEditor?.viewColumn;
-    if (!visible) panel.view.reveal(wouldCoverData ? vscode.ViewColumn.Beside : undefined, true);
-    await panel.open(start);
+    const view = this.current?.view;
+    if (view && !view.visible) {
+      // A panel that is moved to another group becomes a preview there, which the next file would replace.
+      const wouldCoverData = view.viewColumn === vscode.window.activeTextEditor?.viewColumn;
+      if (wouldCoverData) view.dispose();
+      else view.reveal(undefined, true);
+    }
+    await (this.current ?? this.create()).open(start);
   }
 
   /** Takes over the panel that VS Code brings back after a reload. */
@@ -52,7 +55,8 @@ export class Panels {
       .flatMap(({ tabs }) => tabs)
       .filter(({ input }) => input instanceof vscode.TabInputWebview && input.viewType.endsWith(PANEL_TYPE));
     const viewColumn = hidden.find(({ group }) => !group.isActive)?.group.viewColumn ?? vscode.ViewColumn.Beside;
-    if (hidden.length > 0) tabGroups.close(hidden, true).then(undefined, this.services.logBug);
+    // The list may still hold a tab that has just been closed, and closing that again fails.
+    for (const tab of hidden) tabGroups.close(tab, true).then(undefined, () => undefined);
     const place = { viewColumn, preserveFocus: true };
     return this.adopt(vscode.window.createWebviewPanel(PANEL_TYPE, 'Stima', place, { retainContextWhenHidden: true }));
   }

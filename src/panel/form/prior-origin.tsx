@@ -6,7 +6,7 @@ import { Grid } from '../results/grid';
 import type { PanelProps } from '../state';
 
 /** Says where the prior came from, where it was not typed for this data. */
-export function PriorOrigin({ session: { carried, typedFor, source }, model }: PanelProps): JSX.Element | null {
+export function PriorOrigin({ session: { carried, typedFor }, model }: PanelProps): JSX.Element | null {
   const drop = (
     <button class="link" onClick={() => tell({ type: 'drop-prior' })}>
       Drop this prior
@@ -38,9 +38,6 @@ export function PriorOrigin({ session: { carried, typedFor, source }, model }: P
       </div>
       <Grid table={table} label="Priors by group" />
       {groups.length > 0 && <p class="remark">Any other group takes the prior in the form above.</p>}
-      {source.kind === 'summary' && source.summary.n === undefined && (
-        <p class="remark">Run Update a Prior… on the next data, or type its summary.</p>
-      )}
     </section>
   );
 }

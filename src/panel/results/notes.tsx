@@ -1,4 +1,5 @@
 import type { ComponentChildren, JSX } from 'preact';
+import type { Format } from '../../protocol/request';
 import { withFix, type Fix, type Note } from '../../protocol/result';
 import { optionsInForce, type Session } from '../../protocol/session';
 import { currentColumns, positionalColumns } from '../columns';
@@ -32,12 +33,16 @@ export function RefusalNotice({ reason, ...props }: PanelProps & { reason: Note 
     reason.code === 'missing-option' && offers.length > 0 && !reason.fixes
       ? { ...reason, fixes: [fromSample] }
       : reason;
+  const { source, carried } = session;
+  const isWaiting = carried && source.kind === 'summary' && source.summary.n === undefined && isQuestion;
+  const summary = carried?.options.groupPriors ? '' : ', or type its summary';
+  const message = isWaiting ? `Run Update a Prior… on the next data${summary}.` : reason.message;
   const { formula } = reason;
   return (
     <div role="alert">
-      <Notice {...props} note={note} kind={isQuestion ? 'question' : 'error'}>
+      <Notice {...props} note={{ ...note, message }} kind={isQuestion ? 'question' : 'error'}>
         {reason.code === 'source-lost' && <UseEditor />}
-        {analysis.reading && <ResetRange {...props} />}
+        {analysis.reading && !formula && <ResetRange {...props} />}
         {reason.position !== undefined && formula && (
           <code>
             {formula.slice(0, reason.position - 1)}
@@ -87,13 +92,16 @@ function changeFor(fix: Fix, props: PanelProps): Partial<Session> {
   const isOtherModel = fix.model !== undefined && fix.model !== session.model;
   const afresh = { columns: { by: columns.by ?? null }, options: { level: session.options.level } };
   const fixed = withFix({ ...session, columns, ...(isOtherModel && afresh) }, fix);
+  const { selection, ...format }: Format = fixed.format;
+  const { source } = session;
   const renamesColumns = fix.format?.encoding !== undefined || fix.format?.header !== undefined;
   return {
     ...(renamesColumns && { columns: positionalColumns(props) }),
     ...(isOtherModel && { model: fixed.model, view: {} }),
     ...((isOtherModel || fix.columns) && { columns: fixed.columns }),
     ...((isOtherModel || fix.options) && { options: fixed.options }),
-    ...(fix.format && { format: fixed.format }),
+    ...(fix.format && { format }),
+    ...(selection && source.kind === 'resource' && { source: { ...source, selection } }),
     ...(fix.prepare && { prepare: fixed.prepare }),
   };
 }
