@@ -29,7 +29,7 @@ jobs:
       - run: npm run lint
       - run: npm run typecheck
 
-      # The runners have no VS Code, so the tests download the desktop application.
+      # The tests install their own editor: code-server where the runner has conda, and else desktop VS Code.
       - name: Test on Linux
         if: runner.os == 'Linux'
         run: |

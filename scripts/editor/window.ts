@@ -23,7 +23,7 @@ export async function openWindow(profile: Profile, deviceScaleFactor: number = 1
   if (profile.editor.kind === 'desktop') {
     const application = await electron.launch({
       executablePath: profile.editor.executable,
-      args: [...profile.flags, '--skip-welcome', '--skip-release-notes', profile.folder],
+      args: [...profile.flags, '--no-sandbox', '--skip-welcome', '--skip-release-notes', profile.folder],
       env: profile.env,
     });
     const page = await application.firstWindow();
