@@ -133,6 +133,8 @@ export function defineSuite() {
         watch: () => new vscode.Disposable(() => {}),
         stat: () => file,
         readFile: () => (reads++, bytes),
+        readDirectory: () => [],
+        ...Object.fromEntries(['createDirectory', 'writeFile', 'delete', 'rename'].map((name) => [name, assert.fail])),
       });
       const analyse = () => vscode.commands.executeCommand('stima.gaussian', vscode.Uri.parse('stima-test:/v.csv'), []);
       await analyse();
