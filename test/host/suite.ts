@@ -136,6 +136,7 @@ export function defineSuite() {
         readDirectory: () => [],
         ...Object.fromEntries(['createDirectory', 'writeFile', 'delete', 'rename'].map((name) => [name, assert.fail])),
       });
+      await until(() => vscode.workspace.fs.isWritableFileSystem('stima-test') !== undefined);
       const analyse = () => vscode.commands.executeCommand('stima.gaussian', vscode.Uri.parse('stima-test:/v.csv'), []);
       await analyse();
       await analyse();
