@@ -35,7 +35,14 @@ async function reloadWithPanelHidden() {
 /** Stores a state for the panel, by the message that its own `setState` sends, and reloads. */
 async function reloadWithState(state) {
   const outer = editor.page.locator('iframe.webview.ready[src*="stima"]').contentFrame().locator('body');
-  await outer.evaluate((_, text) => window.__vscode_post_message__('do-update-state', text), JSON.stringify(state));
+  await outer.evaluate((_, text) => {
+    window.__vscode_post_message__('do-update-state', text);
+    // An analysis that is still on its way would store its own session over it.
+    const { postMessage } = MessagePort.prototype;
+    MessagePort.prototype.postMessage = function (message, ...rest) {
+      if (message?.channel !== 'do-update-state') postMessage.call(this, message, ...rest);
+    };
+  }, JSON.stringify(state));
   await editor.reload();
 }
 
