@@ -10,17 +10,18 @@ const LAYERS = {
   formula: ['protocol'],
   data: ['numeric', 'formula', 'threads', 'protocol', 'node:'],
   report: ['protocol'],
+  chart: ['report', 'protocol'],
   distributions: ['numeric', 'formula'],
   likelihood: ['distributions', 'numeric', 'formula'],
   inference: ['likelihood', 'distributions', 'numeric', 'formula', 'report', 'protocol'],
   models: ['inference', 'likelihood', 'distributions', 'data', 'numeric', 'formula', 'report', 'protocol'],
   engine: ['models', 'inference', 'report', 'data', 'numeric', 'formula', 'threads', 'protocol', 'node:'],
-  cli: ['engine', 'report', 'protocol', 'node:'],
+  cli: ['engine', 'chart', 'report', 'protocol', 'node:'],
   editor: ['engine', 'data', 'report', 'protocol', 'vscode', 'node:'],
-  panel: ['report', 'protocol', 'chart.js', 'preact'],
+  panel: ['chart', 'report', 'protocol', 'preact'],
 };
 const FOLDERS = Object.keys(LAYERS).filter((layer) => !layer.includes('/'));
-const PACKAGES = ['vscode', 'node:', 'chart.js', 'preact'];
+const PACKAGES = ['vscode', 'node:', 'preact'];
 
 const layerRules = Object.entries(LAYERS).map(([layer, allowed]) => {
   const barred = (names) => names.filter((name) => !allowed.includes(name) && !layer.startsWith(name)).join('|');

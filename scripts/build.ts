@@ -45,6 +45,7 @@ async function main(): Promise<void> {
         cli: 'src/cli/main.ts',
         worker: 'src/engine/worker.ts',
         iconv: 'src/data/text/iconv.ts',
+        svg: 'src/chart/svg.ts',
         workbook: 'src/data/workbook.ts',
         'fit-tasks': 'src/engine/fit-tasks.ts',
       },
@@ -58,7 +59,7 @@ async function main(): Promise<void> {
     }),
     build({
       ...common,
-      entryPoints: { main: 'src/panel/main.tsx', katex: 'katex', svg: 'src/panel/chart/svg.ts' },
+      entryPoints: { main: 'src/panel/main.tsx', katex: 'katex' },
       outdir: 'dist/panel',
       format: 'esm',
       target: 'chrome130',

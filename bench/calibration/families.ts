@@ -79,7 +79,7 @@ export function familyRates(example: Example, { n, trials, record = (value) => v
   const draw = samplerOf(example, n);
   const options = { level: 0.95, family: family.id, percentile, above: truth.percentile };
   return ratesOver(trials, truth, () => {
-    const fit = distribution.fit(summaryOf({ x: draw(n).map(record) }), options);
-    return 'estimates' in fit ? fit : undefined;
+    const outcome = distribution.fit(summaryOf({ x: draw(n).map(record) }), options);
+    return 'fits' in outcome ? outcome.fits[0] : undefined;
   });
 }

@@ -1,25 +1,25 @@
-import { flagsOf } from '../report/flags';
-import { FORMATS } from '../report/formats';
 import type { Declaration } from '../protocol/declaration';
+import { cliFlagsOf } from './arguments';
 
 const WIDTH = 100;
 
 export function generalHelp(models: Declaration[]): string {
-  return `Usage: stima MODEL [FILE] [flags]
+  return `Usage: stima MODEL [FILE…] [flags]
 
-Estimates parameters from a table, a list of numbers or a log. No file means standard input.
+Estimates parameters from a table, a workbook, a list of numbers or a log. Several files are one
+table, with a column "file". No file means standard input.
 
 Models:
 ${twoColumns(models.map(({ id, description }) => [id, description]))}
 
-"stima MODEL --help" lists a model's flags. Exit status: 0 fitted, 1 refused, 2 bad usage.
+"stima MODEL --help" lists a model's flags. Exit status: 0 fitted, 1 refused, 2 bad usage,
+3 slower than --fail-above allows.
 `;
 }
 
 export function modelHelp(model: Declaration): string {
-  const flags = flagsOf(model).map(({ flag, takes = '', help }) => [`--${flag} ${takes}`, help]);
-  const output = ['--output FORMAT', `One of ${Object.keys(FORMATS).join(', ')}. Default text.`];
-  return `Usage: stima ${model.id} [FILE] [flags]\n\n${model.description}.\n\n${twoColumns([...flags, output])}\n`;
+  const flags = cliFlagsOf(model).map(({ flag, takes = '', help }) => [`--${flag} ${takes}`, help]);
+  return `Usage: stima ${model.id}${model.roles.length > 0 ? ' [FILE…]' : ''} [flags]\n\n${model.description}.\n\n${twoColumns(flags)}\n`;
 }
 
 function twoColumns(rows: string[][]): string {

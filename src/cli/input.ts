@@ -5,9 +5,9 @@ import type { Arguments } from './arguments';
 /** Unlike a file, a pipe cannot be read twice or in parallel, so it is held in memory. */
 const MOST_BYTES_PIPED = 500 * 2 ** 20;
 
-export async function dataOf({ file, summary, options }: Arguments): Promise<Data | Refusal> {
+export async function dataOf({ files = [], summary, options }: Arguments): Promise<Data | Refusal> {
   if (summary) return { summary: summary as TypedSummary };
-  if (file !== undefined) return { file };
+  if (files.length > 0) return files.length > 1 ? { files } : { file: files[0] };
   if (options?.successes !== undefined) return { text: '' };
 
   if (process.stdin.isTTY) console.error('Type or paste the data, then press Ctrl+D.');

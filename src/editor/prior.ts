@@ -80,7 +80,7 @@ export function priorWarnings(update: Update): Note[] {
 function batchOf({ model, session: { source }, analysis, source: label }: Update): Batch {
   const { reading, fingerprint, chosen } = analysis;
   if (source.kind === 'summary' || reading?.layout === 'given') return { label: 'a typed summary', fingerprint };
-  if (source.kind === 'text') return { label, fingerprint };
+  if (source.kind !== 'resource') return { label, fingerprint };
   return { label, fingerprint, uri: source.uri, column: String(chosen[mainRole(model).name]), lines: reading?.lines };
 }
 

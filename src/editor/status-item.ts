@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { plain, rounded } from '../report/round';
-import type { Glance } from '../protocol/analysis';
+import type { ColumnSummary } from '../protocol/analysis';
 import { isRefusal } from '../protocol/result';
 import { grouped } from '../protocol/words';
 import { sourceOfEditor } from './sources/source';
@@ -19,13 +19,13 @@ export class StatusItem {
   async update(editor: vscode.TextEditor | undefined): Promise<void> {
     this.latest?.abort();
     const { signal } = (this.latest = new AbortController());
-    const glance = await this.services.idle
-      .during(() => this.glanceAt(editor, signal))
+    const summary = await this.services.idle
+      .during(() => this.summariseColumn(editor, signal))
       .catch((error) => void (signal.aborted || this.services.logBug(error)));
     if (signal.aborted) return;
-    if (!glance || glance.n < 2) return this.item.hide();
+    if (!summary || summary.n < 2) return this.item.hide();
 
-    const { n, mean, sd = 0, median, unit } = glance;
+    const { n, mean, sd = 0, median, unit } = summary;
     // In a status item, $(name) would become an icon.
     const shown = `${rounded(mean).estimate} ${unit?.replaceAll('$(', '$ (') ?? ''}`.trim();
     this.item.text = `n = ${grouped(n)}, mean ${shown}`;
@@ -38,10 +38,13 @@ export class StatusItem {
     this.item.dispose();
   }
 
-  private async glanceAt(editor: vscode.TextEditor | undefined, signal: AbortSignal): Promise<Glance | undefined> {
+  private async summariseColumn(
+    editor: vscode.TextEditor | undefined,
+    signal: AbortSignal,
+  ): Promise<ColumnSummary | undefined> {
     const source = editor && sourceOfEditor(editor);
     const opened = source?.selection && (await openSource(this.services, source, undefined, { signal }));
-    const glance = opened && (await this.services.engine.glance(opened.input, { signal }));
-    return isRefusal(glance) ? undefined : glance;
+    const summary = opened && (await this.services.engine.summarise(opened.input, { signal }));
+    return isRefusal(summary) ? undefined : summary;
   }
 }

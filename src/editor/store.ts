@@ -1,6 +1,6 @@
 import { is } from 'valibot';
 import type * as vscode from 'vscode';
-import type { Sample } from '../protocol/analysis';
+import type { PinnedSample } from '../protocol/analysis';
 import type { KeptPrior } from '../protocol/session';
 import { KEPT_PRIOR } from '../protocol/stored';
 import { Corrections } from './corrections';
@@ -22,11 +22,11 @@ export class Store {
     this.workspace = workspaceState;
   }
 
-  get baseline(): Sample | undefined {
-    return this.workspace.get<Sample>(BASELINE_KEY);
+  get baseline(): PinnedSample | undefined {
+    return this.workspace.get<PinnedSample>(BASELINE_KEY);
   }
 
-  async pin(sample: Sample | undefined): Promise<void> {
+  async pin(sample: PinnedSample | undefined): Promise<void> {
     await this.workspace.update(BASELINE_KEY, sample);
   }
 

@@ -2,13 +2,13 @@ import { gaussian } from '../models/gaussian';
 import type { Options } from '../models/model';
 import { serialityOf } from '../models/series';
 import type { Summary } from '../numeric/summary';
-import type { Analysis, Sample } from '../protocol/analysis';
+import type { Analysis, PinnedSample } from '../protocol/analysis';
 import { convert } from '../data/cells/units';
 import { finiteComparison } from './finite';
 import { compared } from './fit';
 import { summaryOfTyped } from './typed';
 
-export function sampleOf(summary: Summary, options: Options): Sample {
+export function sampleOf(summary: Summary, options: Options): PinnedSample {
   const {
     group,
     n,
@@ -25,7 +25,7 @@ export function sampleOf(summary: Summary, options: Options): Sample {
 }
 
 /** The difference and ratio of a sample's mean to the pinned sample's, in the former's unit; nothing against itself. */
-export function versusBaseline(sample: Sample, baseline: Sample, level: number): Analysis['versus'] {
+export function versusBaseline(sample: PinnedSample, baseline: PinnedSample, level: number): Analysis['versus'] {
   if (sample.n === baseline.n && sample.mean === baseline.mean && sample.sd === baseline.sd) return undefined;
   const factor = convert(2, baseline.unit ?? '', sample.unit ?? '') / 2;
   if (Number.isNaN(factor)) {

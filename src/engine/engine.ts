@@ -1,11 +1,12 @@
+import { sum } from 'd3-array';
 import { MODELS } from '../models';
 import { gaussian } from '../models/gaussian';
-import type { Analysis, Glance, Sample } from '../protocol/analysis';
-import type { Declaration, Range } from '../protocol/declaration';
+import type { Analysis, ColumnSummary, PinnedSample } from '../protocol/analysis';
+import { BY, type Declaration, type Range } from '../protocol/declaration';
 import type { View } from '../protocol/plot';
 import type { ColumnInfo } from '../protocol/reading';
 import type { Control, Request } from '../protocol/request';
-import { isRefusal, refuse, type Fitted, type Refusal, type Result } from '../protocol/result';
+import { isRefusal, refuse, type Fit, type Fitted, type Refusal, type Result } from '../protocol/result';
 import { versusBaseline } from './baseline';
 import { carriedInputs, withCarried } from './carried';
 import { display } from './display';
@@ -17,7 +18,7 @@ import type { Model } from '../models/model';
 import type { textTasks } from '../data/text/tasks';
 import { forgetFits, modelOf, type FitTasks, type Job } from './fit-tasks';
 import { Fitter } from './fitter';
-import { glanceAt } from './glance';
+import { summariseColumn } from './column-summary';
 import { idOf, once } from './memo';
 import { Pool, WorkerDied } from '../threads/pool';
 import { planRequest, prepare, type Planned, type Prepared } from './prepare';
@@ -55,7 +56,7 @@ export class Engine {
   }
 
   /** The result with its plots and all else that the panel shows. */
-  async analyse(request: Request, view: View, baseline: Sample | undefined, control: Control): Promise<Analysis> {
+  async analyse(request: Request, view: View, baseline: PinnedSample | undefined, control: Control): Promise<Analysis> {
     const model = checkRequest(request);
     if (isRefusal(model)) return { result: model, columns: [], chosen: {}, hints: {} };
     const prepared = await prepare(this.reader, model, request, 'display', control);
@@ -80,6 +81,33 @@ export class Engine {
     if (baseline && analysis.sample)
       analysis.versus = versusBaseline(analysis.sample, baseline, prepared.options.level);
     return analysis;
+  }
+
+  /** The fits of a model's companion on the same values. Above a million they take a second pass, and are given only on request. */
+  async accompany(
+    request: Request,
+    { fits, data }: Fitted,
+    isRequested?: boolean,
+    control: Control = {},
+  ): Promise<Fit[] | undefined> {
+    const { companion } = modelOf(request);
+    const rows = sum(new Map(fits.map(({ group, n }) => [group, n])).values());
+    const roles = [...(companion?.roles ?? []), BY].map(({ name }) => name);
+    const isPlain = data.used.length > 0 && data.used.every(({ role }) => [...roles, 'pair'].includes(role));
+    if (!companion || !isPlain || request.options?.given || !(isRequested ?? rows <= 1e6)) return undefined;
+    const columns = Object.fromEntries(
+      data.used.flatMap(({ role, name }) => (roles.includes(role) ? [[role, request.columns?.[role] ?? name]] : [])),
+    );
+    const result = await this.estimate(
+      {
+        ...request,
+        model: companion.id,
+        columns,
+        options: { level: request.options?.level, independent: request.options?.independent },
+      },
+      control,
+    );
+    return isRefusal(result) ? undefined : result.fits;
   }
 
   /** Fits the groups, then adds what is the same for every model: the errors of inputs in columns, and expected values. */
@@ -109,7 +137,7 @@ export class Engine {
   }
 
   /** One column in brief. */
-  async glance(request: Omit<Request, 'model'>, control: Control): Promise<Glance | Refusal> {
+  async summarise(request: Omit<Request, 'model'>, control: Control): Promise<ColumnSummary | Refusal> {
     const { reduced, options } = await prepare(
       this.reader,
       gaussian,
@@ -119,7 +147,7 @@ export class Engine {
     );
     if (isRefusal(reduced)) return reduced;
     const job = { model: gaussian.id, groups: reduced.groups, options };
-    return once('glance', job, () => glanceAt(reduced.groups[0], reduced.reading.skipped, control.signal));
+    return once('summary', job, () => summariseColumn(reduced.groups[0], reduced.reading.skipped, control.signal));
   }
 
   /** The source lines of a group's values in a range. */

@@ -1,5 +1,6 @@
 import { MODELS } from '../models';
-import type { FittedGroup, Model, Options } from '../models/model';
+import type { FittedGroup, Model, Options, StatefulFit } from '../models/model';
+import { simulationPlots } from '../models/simulation';
 import type { Summary } from '../numeric/summary';
 import type { Drawing } from '../protocol/analysis';
 import { declarationOf, type Hint, type Range } from '../protocol/declaration';
@@ -88,11 +89,13 @@ function draw(job: Job & { shown: Pick<Fit, 'group' | 'each' | 'family'>; view: 
       : [];
   });
   const group = fitted.find((each) => each.isShown) ?? fitted[0];
+  const { simulation, repeats }: StatefulFit = group.fit;
   const suffix = [group.fit.each, group.fit.group]
     .flatMap((label) => (label === undefined ? [] : [` · ${label}`]))
     .join('');
   return {
     plots: [
+      ...(simulation && repeats ? simulationPlots(model, simulation, repeats, options.level) : []),
       ...((fitted.length > 1 && model.groupPlots?.(fitted, view, batch)) || []),
       ...model.plots(group, view).map((plot) => ({ ...plot, title: plot.title + suffix })),
     ],

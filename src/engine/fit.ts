@@ -1,4 +1,6 @@
 import type { Model, Options, Ranking, StatefulFit } from '../models/model';
+import { simulated } from '../models/simulation';
+import { grouped } from '../protocol/words';
 import { firstRows, isSampled, type Summary } from '../numeric/summary';
 import { isRefusal, refuse, type Comparison, type Fit, type Fitted, type Refusal } from '../protocol/result';
 import { finiteComparison, finiteEstimate, finiteFit } from './finite';
@@ -39,11 +41,20 @@ export function fitGroups(
   });
   const rankings = outcomes.map((outcome, i): Ranking => {
     const { group, each, n } = groups[i];
+    const stepped =
+      n < whole[i].n
+        ? [
+            {
+              code: 'first',
+              message: `Only the first ${grouped(n)} of the ${grouped(whole[i].n)} observations are used.`,
+            },
+          ]
+        : [];
     const { fits, notes }: Ranking = isRefusal(outcome)
       ? { fits: [{ n, estimates: {}, statistics: {}, notes: [{ ...outcome.reason, warning: true }] }], notes: [] }
       : outcome;
     return {
-      fits: fits.map((fit) => finiteFit({ group, each, ...fit })),
+      fits: fits.map((fit) => finiteFit({ group, each, ...fit, notes: [...fit.notes, ...stepped] })),
       notes: notes.map((note) =>
         group === undefined ? note : { ...note, group, message: `${group}: ${note.message}` },
       ),
@@ -68,7 +79,11 @@ export function fitGroups(
 export function withoutState({ fits, ...batch }: SolvedBatch): FitBatch {
   return {
     ...batch,
-    fits: fits.flat().map((fit) => Object.fromEntries(Object.entries(fit).filter(([key]) => key !== 'state')) as Fit),
+    fits: fits
+      .flat()
+      .map(
+        (fit) => Object.fromEntries(Object.entries(fit).filter(([key]) => key !== 'state' && key !== 'repeats')) as Fit,
+      ),
   };
 }
 
@@ -119,5 +134,7 @@ function fitGroup(
       'out-of-range',
       `The variance of "${extreme.name}" is beyond double precision. Give it in another unit.`,
     );
-  return model.fit(summary, options, onProgress);
+  const fit = model.fit(summary, options, onProgress);
+  if (!options.simulate || !model.experiment || !('estimates' in fit)) return fit;
+  return { ...fit, ...simulated(model, model.experiment({ summary, options, fit }), options.simulate, options) };
 }

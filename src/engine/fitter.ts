@@ -71,7 +71,7 @@ export class Fitter {
 function isBrief(task: keyof FitTasks, job: Job): boolean {
   const { needs } = modelOf(job);
   if (task === 'hints') return true;
-  if (needs === 'rows' || job.groups.length > MOST_GROUPS_IN_THREAD) return false;
+  if (needs === 'rows' || job.options.simulate || job.groups.length > MOST_GROUPS_IN_THREAD) return false;
   if (task === 'fit' && needs === 'moments' && job.options.first === undefined) return true;
   return job.groups.reduce((rows, { lines }) => rows + lines.length, 0) <= MOST_ROWS_IN_THREAD;
 }

@@ -1,5 +1,5 @@
 import type { Dependence } from '../numeric/dependence';
-import type { Summary } from '../numeric/summary';
+import { summaryOfMoments, type Summary } from '../numeric/summary';
 import type { Declaration } from '../protocol/declaration';
 import type { TypedSummary } from '../protocol/request';
 import { refuse, type Refusal } from '../protocol/result';
@@ -33,11 +33,5 @@ export function reduceNothing(): Reduced {
 }
 
 export function summaryOfTyped({ n, mean, sd = 0 }: TypedSummary, dependence?: Dependence): Summary {
-  const moments = { n, mean, squares: (n - 1) * sd ** 2, sum: n * mean, min: mean, max: mean };
-  return {
-    n,
-    series: [{ role: 'x', name: 'x', values: new Float64Array(), ...moments }],
-    lines: new Uint32Array(),
-    dependence,
-  };
+  return { ...summaryOfMoments(n, mean, (n - 1) * sd ** 2), dependence };
 }

@@ -85,7 +85,9 @@ export function infer(maximum: Estimation, questions: Questions, settings: Setti
     : undefined;
   if (isRefusal(posterior)) return posterior;
   if (posterior?.scatter) quantities.set(SCATTER, posterior.scatter);
-  const usual = questions.derived?.((name) => quantities.get(name)?.value(posterior?.centre ?? estimation.optimum.theta) ?? NaN);
+  const usual = questions.derived?.(
+    (name) => quantities.get(name)?.value(posterior?.centre ?? estimation.optimum.theta) ?? NaN,
+  );
   const formulas = addDerived(quantities, { ...usual, ...settings.derived });
   if (isRefusal(formulas)) return formulas;
   const condition = settings.probability?.trim() ? parseCondition(settings.probability, quantities) : undefined;
@@ -152,7 +154,9 @@ export function parseCondition(text: string, known: Quantities): Expression | Re
 }
 
 function namesAnInput({ given, derived = {}, probability = '' }: Settings): boolean {
-  const formulas = given ? [...Object.values(derived), probability].map((text) => parseFormula(text, '', text === probability)) : [];
+  const formulas = given
+    ? [...Object.values(derived), probability].map((text) => parseFormula(text, '', text === probability))
+    : [];
   return formulas.some(
     (formula) =>
       !isRefusal(formula) && [...namesIn(formula.expression)].some((name) => Object.hasOwn(given ?? {}, name)),

@@ -225,8 +225,12 @@ function modesOf(estimation: Estimation, priors: ProperPrior[]): Estimation[] {
       scoresAt(theta).map(([, slope], i) => (priors[i].quantity.gradient?.(theta) ?? []).map((each) => each * slope)),
   );
   // Differences fail on the edge of what is possible, and a likelihood with one broad peak needs none.
-  const rough = optimum.theta.map((_, j) => [...optimum.theta, 0].map((_, k) => (j === k ? 1 / roughError(estimation, j) : 0)));
-  const own = estimation.isProper ? quadraticTerm(estimation.term.parameters, { ...optimum, factor: estimation.hasErrors ? optimum.factor : rough }) : estimation.term;
+  const rough = optimum.theta.map((_, j) =>
+    [...optimum.theta, 0].map((_, k) => (j === k ? 1 / roughError(estimation, j) : 0)),
+  );
+  const own = estimation.isProper
+    ? quadraticTerm(estimation.term.parameters, { ...optimum, factor: estimation.hasErrors ? optimum.factor : rough })
+    : estimation.term;
   const term = { ...sumOf([own, scores]), curvature: undefined };
   const plain = parameters.map((each) => ({ ...each, rise: undefined, pivot: undefined }));
   const within = (theta: number[], share: number): number[] =>
@@ -267,8 +271,9 @@ function modesOf(estimation: Estimation, priors: ProperPrior[]): Estimation[] {
     );
     // The curvature holds on a bound too, as a guide for proposals.
     const unbounded = plain.map((each) => ({ ...each, bounds: [-Infinity, Infinity] as Range }));
-        // One that is exactly as high is the same curve under other labels.
-    if (!isKnown && !modes.some((mode) => Math.abs(mode.optimum.value - found.value) < 1e-3)) modes.push({
+    // One that is exactly as high is the same curve under other labels.
+    if (!isKnown && !modes.some((mode) => Math.abs(mode.optimum.value - found.value) < 1e-3))
+      modes.push({
         ...estimationOf(term, unbounded, { ...found, converged: true, onBarrier: false }),
         parameters: plain,
       });

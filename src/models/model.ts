@@ -5,6 +5,7 @@ import type { NetworkNode, Plot, Step, View } from '../protocol/plot';
 import type { ColumnInfo } from '../protocol/reading';
 import type { Columns, TypedSummary } from '../protocol/request';
 import type { Comparison, Fit, Fitted, Note, Refusal } from '../protocol/result';
+import type { Experiment, Repeats } from './simulation';
 
 /**
  * An estimator. Its functions are pure and may run in any thread. Options arrive validated against the
@@ -14,8 +15,6 @@ export interface Model<O extends Options = Options, S = unknown> extends Declara
   /** What `fit` needs of the data. Plots always get at least a sample. */
   needs: Keep;
   comoments?: boolean;
-  /** A second model whose values are shown beside this one's. */
-  companion?: Model;
   /** Its column is a plain sample, which can be set against a baseline. */
   isSample?: boolean;
 
@@ -44,6 +43,8 @@ export interface Model<O extends Options = Options, S = unknown> extends Declara
   network?(fitted: FittedGroup<O, S>): NetworkNode[] | undefined;
   /** Suggestions for options, by name. It is also asked while required ones are missing. */
   hints?(summary: Summary, options: Partial<O>): Record<string, Hint>;
+  /** The fitted model as a source of new data, for the option `simulate`. */
+  experiment?(fitted: Pick<FittedGroup<O, S>, 'summary' | 'options' | 'fit'>): Experiment;
   /** The options that make this posterior the next prior. Null clears one. */
   nextPrior?(fitted: Pick<FittedGroup<O>, 'summary' | 'options'>): Record<string, number | null | undefined>;
 }
@@ -55,6 +56,7 @@ export interface Options {
   /** Declared by them too: options that differ by group, under keys such as `setosa.priorMean`. */
   groupPriors?: Record<string, number>;
   probability?: string;
+  simulate?: number;
   /** Declared by models of one column: whether the rows are independent. Absent leaves it to the data. */
   independent?: boolean;
 }
@@ -64,6 +66,7 @@ export type Chooser = (hints?: Pick<Offer, 'named' | 'needsX'>, given?: Columns)
 /** A fit with what the model made on the way. The state stays in its thread, for plots and working to go on from. */
 export interface StatefulFit<S = unknown> extends Fit {
   state?: S;
+  repeats?: Repeats;
 }
 
 /** Several fits of one group, best first. */

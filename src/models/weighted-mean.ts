@@ -31,7 +31,7 @@ export const weightedMean: Model<Settings, State> = {
   options: RESULT_OPTIONS,
   quantities: {
     mean: { label: 'Weighted mean', unitPower: 1 },
-    chiSquare: { label: 'χ²', headline: true },
+    chiSquare: { label: 'χ²', headline: true, digits: 3 },
     degreesOfFreedom: { label: 'Degrees of freedom', headline: true },
     pValue: { label: 'p-value of their agreement', format: 'probability', headline: true },
   },

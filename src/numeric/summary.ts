@@ -40,6 +40,17 @@ export interface Series extends Moments {
 /** Which rows a reduction keeps beside the moments. A sample is every row up to a million. */
 export type Keep = 'moments' | 'sample' | 'rows';
 
+/** A sample known only by its size, its mean and its squares about that. */
+export function summaryOfMoments(n: number, mean: number, squares: number): Summary {
+  return {
+    n,
+    series: [
+      { role: 'x', name: 'x', values: new Float64Array(), n, mean, squares, sum: n * mean, min: mean, max: mean },
+    ],
+    lines: new Uint32Array(),
+  };
+}
+
 export function findSeries(summary: Summary, role: string): Series | undefined {
   return summary.series.find((series) => series.role === role);
 }

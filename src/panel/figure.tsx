@@ -3,8 +3,7 @@ import { useMemo, useState } from 'preact/hooks';
 import { parseNumber } from '../report/option-text';
 import type { Range } from '../protocol/declaration';
 import type { Plot, View } from '../protocol/plot';
-import { withinAxes } from './chart/axes';
-import { plotFile } from './chart/save';
+import { plotFile } from './chart/canvas';
 import { Checkbox, Field, Select, TextBox } from './form/controls';
 import { ResetRange } from './form/range';
 import { tell } from './host';
@@ -19,7 +18,7 @@ export function Figure({ plot: given, ...props }: PanelProps & { plot: Plot }): 
   const [titles, setTitles] = useState(new Map<string, string>());
   const plot = useMemo(() => {
     const [x, y] = [given.x, given.y].map((axis) => ({ ...axis, title: titles.get(axis.title) ?? axis.title }));
-    return withinAxes({ ...given, x, y });
+    return { ...given, x, y };
   }, [given, titles]);
 
   const { session, change } = props;

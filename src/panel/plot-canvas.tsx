@@ -3,7 +3,8 @@ import type { JSX } from 'preact';
 import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import type { Range } from '../protocol/declaration';
 import type { Plot } from '../protocol/plot';
-import { PlotChart } from './chart/plot-chart';
+import { listHeightOf, type Placement } from '../chart/draw';
+import { paintOn } from './chart/canvas';
 import { describe, revealing, targetAt, targetsOf, type Target } from './chart/targets';
 import { editorTheme, onThemeChange } from './chart/theme';
 import { tell } from './host';
@@ -15,19 +16,17 @@ const OUT_OF_SIGHT_MS = 150;
 export function PlotCanvas({ plot, onSweep }: { plot: Plot; onSweep?: (range: Range) => void }): JSX.Element {
   const frame = useRef<HTMLDivElement>(null);
   const canvas = useRef<HTMLCanvasElement>(null);
-  const chart = useRef<PlotChart>();
+  const chart = useRef<Placement>();
   const targets = useMemo(() => targetsOf(plot), [plot]);
   const [pointed, setPointed] = useState<Target>();
   const active = pointed && targets.includes(pointed) ? pointed : undefined;
 
-  useLayoutEffect(() => () => chart.current?.dispose(), []);
   useLayoutEffect(() => {
     if (!frame.current || !canvas.current) return undefined;
-    const element = frame.current;
-    const drawing = (chart.current ??= new PlotChart(canvas.current));
+    const [element, surface] = [frame.current, canvas.current];
     const draw = (): void => {
-      const size = { width: element.clientWidth, height: element.clientHeight, pixelRatio: devicePixelRatio };
-      if (size.width > 0) drawing.draw(plot, editorTheme(), size);
+      const size = { width: element.clientWidth, height: element.clientHeight };
+      if (size.width > 0) chart.current = paintOn(surface, plot, editorTheme(), size, devicePixelRatio);
     };
     // An observer reports the first size too, before the next paint. A plot out of sight waits until things are quiet.
     const resizing = new ResizeObserver(draw);
@@ -60,13 +59,13 @@ export function PlotCanvas({ plot, onSweep }: { plot: Plot; onSweep?: (range: Ra
 
   const { swept, ...pointerHandlers } = useSweep(
     (event) => reveal(under(event)),
-    onSweep && ((pixels) => onSweep(pixels.map((left) => chart.current?.valueAt(left) ?? 0) as Range)),
+    onSweep && ((pixels) => onSweep(pixels.map((left) => chart.current?.x.invert(left) ?? 0) as Range)),
   );
 
   const keys = targets.length > 0 ? ' Arrow keys move between the data, and Enter goes to its lines.' : '';
-  const [left, top] = (active && chart.current?.pixelOf(active.x, active.y)) ?? [0, 0];
+  const [left, top] = active && chart.current ? [chart.current.x(active.x), chart.current.y(active.y)] : [0, 0];
   return (
-    <div class={active ? 'frame pointing' : 'frame'} ref={frame}>
+    <div class={active ? 'frame pointing' : 'frame'} ref={frame} style={{ height: listHeightOf(plot) }}>
       <canvas
         ref={canvas}
         role="img"

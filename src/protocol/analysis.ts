@@ -23,7 +23,7 @@ export interface Analysis extends Partial<Drawing> {
   /** The robust summary of the drawn group, for models of a single column. */
   robust?: Fit;
   /** The drawn group as it would be pinned. */
-  sample?: Sample;
+  sample?: PinnedSample;
   /** The drawn group against the pinned sample, or why they cannot be compared. */
   versus?: Omit<Comparison, 'group'> | Note;
 }
@@ -36,7 +36,7 @@ export interface Drawing {
 }
 
 /** A column reduced to what a comparison of means needs. */
-export interface Sample extends TypedSummary {
+export interface PinnedSample extends TypedSummary {
   label: string;
   unit?: string;
   /** Where its values drift: their lag-1 correlation, the factor on the mean's squared error, and its degrees of freedom. */
@@ -44,7 +44,7 @@ export interface Sample extends TypedSummary {
 }
 
 /** One column in brief, for hovers and the status bar. */
-export interface Glance {
+export interface ColumnSummary {
   name: string;
   unit?: string;
   n: number;

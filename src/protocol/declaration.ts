@@ -15,6 +15,8 @@ export interface Declaration {
   quantities: Record<string, Quantity>;
   /** Estimates are named by the user, so `quantities` does not apply to them. */
   ownNames?: boolean;
+  /** A second model whose values are shown beside this one's. */
+  companion?: Declaration;
   /** Its answer is its comparisons, as changes in percent. */
   comparesRuns?: boolean;
   /** The statistics that can be typed in place of data, if the model needs nothing else. */
@@ -58,6 +60,10 @@ export interface Quantity {
   format?: 'probability' | 'log-probability' | { places: number };
   /** A statistic that a ranking lists, under this heading. */
   ranks?: string;
+  /** Where estimates have the user's own names: this one is the model's. */
+  isEstimate?: boolean;
+  /** How many digits a headline shows, if not five. */
+  digits?: number;
   /** An estimate that nobody asked for, which tables leave out where another has the same value. */
   isUsual?: boolean;
   /** An estimate of the spread, which tells how many digits of the other values matter. */
@@ -94,7 +100,7 @@ export interface NumberOption extends Described {
 
 export interface ChoiceOption extends Described {
   kind: 'choice';
-  choices: { value: string; label: string; detail?: string }[];
+  choices: { value: string; label: string; detail?: string; derived?: Record<string, string> }[];
   /** What leaving it out means, as the panel's first entry. */
   unset: string;
 }

@@ -1,4 +1,4 @@
-import type { Analysis, Sample } from './analysis';
+import type { Analysis, PinnedSample } from './analysis';
 import type { Declaration, Range } from './declaration';
 import type { Progress } from './request';
 import type { Session, SourceFormat } from './session';
@@ -23,9 +23,13 @@ export interface Shown {
   /** "150 values · 0 missing". The panel may be sent only some of the fits, so it cannot count them. */
   counts?: string;
   analysis: Analysis;
-  baseline?: Sample;
+  baseline?: PinnedSample;
   /** The corrections that lapsed when the source was written anew. */
   lapsed?: SourceFormat;
+  /** The session differs from its saved analysis. */
+  isUnsaved?: boolean;
+  /** The estimates that wait to be measured inputs of the next analysis, as "m = 4.446 ± 0.029". */
+  keptInputs?: string[];
 }
 
 /** From the panel to the extension host. */
@@ -39,5 +43,12 @@ export type ToHost =
   | { type: 'reveal'; lines: number[] }
   | { type: 'reveal-range'; range: Range }
   | { type: 'export' }
+  /** Writes the session back to its saved analysis. */
+  | { type: 'save' }
+  /** Keeps an estimate of the shown fit for the next analysis. */
+  | { type: 'use-as-input'; name: string }
+  | { type: 'drop-inputs' }
+  /** Puts the kept estimates into this analysis's measured inputs. */
+  | { type: 'take-inputs' }
   | { type: 'save-plot'; name: string; format: 'svg' | 'png'; bytes: ArrayBuffer }
   | { type: 'pin'; pinned: boolean };

@@ -56,6 +56,8 @@ export interface Bars extends Styled {
   type: 'bars';
   edges: number[];
   heights: number[];
+  /** It counts something else, and leads to no lines. */
+  isMadeUp?: boolean;
 }
 
 export interface Points extends Styled {
@@ -70,8 +72,8 @@ export interface Points extends Styled {
   right?: number[];
   /** Each point's line in the source. */
   lines?: number[];
-  /** A cross marks an estimate rather than an observation. */
-  shape?: 'cross';
+  /** A cross marks an estimate rather than an observation, and a tick a value that is only a limit. */
+  shape?: 'cross' | 'tick';
 }
 
 /** A line across the plot at one value of an axis. */

@@ -45,9 +45,18 @@ export interface Fit {
   intervals?: 'credible';
   /** Points of a curve: those asked for by x, then those read back from y. */
   predictions?: { x: Estimate; y: Estimate }[];
+  simulation?: Simulation;
   /** On request, each estimate's value in every draw from the posterior. */
   draws?: Record<string, number[]>;
   notes: Note[];
+}
+
+/** What came of repeating the experiment from the fitted model. */
+export interface Simulation {
+  n: number;
+  repeats: number;
+  /** The average and the spread of each estimate, and the share of its intervals that held the truth. */
+  estimates: Record<string, { truth: number; mean: number; sd: number; coverage?: number }>;
 }
 
 export interface Comparison {

@@ -16,6 +16,8 @@ export interface Session {
   /** The file that the prior in `options` was typed for, where that is not this one. */
   typedFor?: string;
   lastSeen?: LastSeen;
+  /** The saved analysis that it was opened from, or last saved as. */
+  saved?: { uri: string; name: string };
 }
 
 /** The user's corrections to the reading. The selection belongs to the source. */
@@ -24,6 +26,10 @@ export type SourceFormat = Omit<Format, 'selection'>;
 export type Source =
   /** A document or a file, whole or in part. An empty list is a selection that an edit has destroyed. */
   | { kind: 'resource'; uri: string; selection?: Span[] }
+  /** Several whole files as one table. */
+  | { kind: 'files'; uris: string[] }
+  /** For a model that takes no data. */
+  | { kind: 'none' }
   /** Text with no document behind it, as from the terminal. */
   | { kind: 'text'; label: string; text: string }
   /** What is not a number stays as it was typed, so that the engine can name the fault. */

@@ -26,6 +26,8 @@ function list(each: v.GenericSchema): v.GenericSchema {
 const TYPED = v.union([v.number(), v.string()], 'a number');
 const SOURCES: Record<Source['kind'], v.GenericSchema> = {
   resource: object({ kind: TEXT, uri: TEXT }, { selection: SELECTION }),
+  files: object({ kind: TEXT, uris: list(TEXT) }),
+  none: object({ kind: TEXT }),
   text: object({ kind: TEXT, label: TEXT, text: TEXT }),
   summary: object({ kind: TEXT, summary: object({}, { n: TYPED, mean: TYPED, sd: TYPED }) }),
 };
@@ -56,7 +58,7 @@ const SESSION = object(
   {
     version: v.literal(2, '1 or 2'),
     ...ANALYSIS,
-    view: object({}, { ...PLOT_SETTINGS, group: TEXT, family: TEXT, logX: FLAG }),
+    view: object({}, { ...PLOT_SETTINGS, group: TEXT, family: TEXT, each: TEXT, logX: FLAG }),
   },
   { prepare: PREPARE, ...PRIOR, lastSeen: LAST_SEEN },
 );
@@ -93,7 +95,7 @@ interface Session1 extends Pick<Session, 'source' | 'model' | 'columns' | 'forma
 
 /** By model: its main role, and what the absence of another role meant once the main one was chosen. */
 const ABSENT_IN_VERSION_1: Record<string, [main: string, absent: Columns] | undefined> = {
-  curve: ['y', { x: ROW_NUMBER, sigma: null, exposure: null }],
+  curve: ['y', { x: ROW_NUMBER, sigma: null, exposure: null, trials: null }],
   'poisson-line': ['y', { x: ROW_NUMBER, exposure: null }],
   'bayes-rate': ['x', { exposure: null }],
   'bayes-proportion': ['x', { trials: null }],

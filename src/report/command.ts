@@ -1,11 +1,12 @@
 import type { Declaration } from '../protocol/declaration';
 import type { Request, TypedSummary } from '../protocol/request';
+import type { Fix } from '../protocol/result';
 import { flagsOf } from './flags';
 
 export type Shell = 'posix' | 'powershell';
 
 /** A request as the flags hold it. Without a file or a summary, the data is standard input. */
-export type Invocation = Omit<Request, 'model' | 'data'> & { file?: string; summary?: Partial<TypedSummary> };
+export type Invocation = Omit<Request, 'model' | 'data'> & { files?: string[]; summary?: Partial<TypedSummary> };
 
 /** The `stima` command that repeats an analysis. */
 export function commandFor(model: Declaration, invocation: Invocation, shell: Shell): string {
@@ -13,15 +14,21 @@ export function commandFor(model: Declaration, invocation: Invocation, shell: Sh
     const value = (invocation[part] as Record<string, unknown> | undefined)?.[name];
     if (value === undefined || (value === null && part !== 'columns')) return [];
     if (!takes) return value === parse('') ? [`--${flag}`] : [];
-    return (many ? [value].flat() : [value]).flatMap((one) => [`--${flag}`, print(one as never)]);
+    const texts = (many ? [value].flat() : [value]).map((one) => print(one as never));
+    return texts.flatMap((text) => (text === '' && part !== 'format' ? [] : [`--${flag}`, text]));
   });
-  const file = invocation.file === undefined ? [] : [invocation.file.replace(/^-/, './-')];
-  return ['stima', model.id, ...file, ...words].map((word) => quoted(word, shell)).join(' ');
+  const files = (invocation.files ?? []).map((file) => file.replace(/^-/, './-'));
+  return ['stima', model.id, ...files, ...words].map((word) => quoted(word, shell)).join(' ');
 }
 
-/** The flags that make one change to a request, as advice in a message. */
-export function flagsFor(model: Declaration, change: Invocation): string {
-  return commandFor(model, change, 'posix').split(' ').slice(2).join(' ');
+/** A way on as flags: those to add, or to leave out, or the other model to run. */
+export function adviceOn(model: Declaration, { label, model: other = model.id, ...change }: Fix): string {
+  const added =
+    other === model.id ? commandFor(model, change, 'posix').split(' ').slice(2).join(' ') : `stima ${other}`;
+  const dropped = flagsOf(model).filter(
+    ({ part, name }) => part !== 'summary' && Object.hasOwn(change[part] ?? {}, name),
+  );
+  return `${label}: ${added || `leave out ${dropped.map(({ flag }) => `--${flag}`).join(' and ')}`}`;
 }
 
 function quoted(word: string, shell: Shell): string {

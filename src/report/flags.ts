@@ -1,35 +1,34 @@
-import { BY, LEVEL, type Declaration, type Option, type Role } from '../protocol/declaration';
-import type { Format, Span } from '../protocol/request';
+import { LEVEL, rolesOf, type Declaration, type Option, type Role } from '../protocol/declaration';
+import type { Format, Prepare, Span } from '../protocol/request';
 import { SEPARATOR_NAMES } from './labels';
-import { parseCodes, parseNumber, parseOption, printOption } from './option-text';
+import { NONE, parseCodes, parseNumber, parseOption, printOption } from './option-text';
 
 /** A command-line flag, and the part of a request that it stands for. */
 export interface Flag {
   flag: string;
-  part: 'columns' | 'options' | 'format' | 'summary';
+  part: 'columns' | 'options' | 'format' | 'prepare' | 'summary';
   name: string;
   help: string;
   /** The placeholder for its value; a flag without one is a switch. */
   takes?: string;
   /** It may be given several times, for a list. */
   many?: boolean;
+  /** Its value is a list or has names, and a repeat of the flag adds to it. */
+  adds?: boolean;
   /** Undefined when the text is not a value. */
   parse: (text: string) => unknown;
   print: (value: never) => string;
 }
 
-/** Stands for null, which switches off what would be inferred. */
-const NONE = 'none';
-
 /** Every flag of a model. The CLI parses with them, and the panel's "Copy command" prints with them. */
 export function flagsOf(model: Declaration): Flag[] {
-  const options = [...model.options, LEVEL].map(optionFlag);
-  const columns = [...model.roles, BY].map((role) => columnFlag(role, options));
+  const options = [...model.options, LEVEL].flatMap(optionFlags);
+  const columns = rolesOf(model).map((role) => columnFlag(role, options));
   const summary = (model.takesSummary ?? []).map((name): Flag => {
     const help = `The sample's ${name}, as part of a summary in place of data.`;
     return { flag: `sample-${name}`, part: 'summary', name, help, takes: 'NUMBER', parse: parseNumber, print: String };
   });
-  return [...columns, ...options, ...summary, ...FORMAT_FLAGS];
+  return model.roles.length === 0 ? options : [...columns, ...options, ...summary, ...PREPARE_FLAGS, ...FORMAT_FLAGS];
 }
 
 function columnFlag({ name, label, many, absent }: Role, options: Flag[]): Flag {
@@ -54,7 +53,13 @@ function columnFlag({ name, label, many, absent }: Role, options: Flag[]): Flag 
   };
 }
 
-function optionFlag(option: Option): Flag {
+function optionFlags(option: Option): Flag[] {
+  const { name, help } = option;
+  if (option.kind === 'flag')
+    return switches(name as keyof Format, help, `no-${kebab(name)}`, 'The opposite.').map((flag) => ({
+      ...flag,
+      part: 'options',
+    }));
   const details = [
     option.kind === 'choice' && `One of ${option.choices.map(({ value }) => value).join(', ')}.`,
     'example' in option && `For example '${option.example}'.`,
@@ -62,17 +67,53 @@ function optionFlag(option: Option): Flag {
     option.required && 'Required.',
   ];
   const isText = option.kind === 'choice' || option.kind === 'formula';
-  return {
-    flag: kebab(option.name),
-    part: 'options',
-    name: option.name,
-    help: [option.help, ...details].filter(Boolean).join(' '),
-    takes: option.kind === 'range' ? 'LOW..HIGH' : option.kind.toUpperCase(),
-    parse(text) {
-      const value = parseOption(option, text);
-      return typeof value === 'string' && !isText ? undefined : value;
+  return [
+    {
+      flag: kebab(name),
+      part: 'options',
+      name,
+      adds: 'example' in option,
+      help: [help, ...details].filter(Boolean).join(' '),
+      takes: option.kind === 'range' ? 'LOW..HIGH' : option.kind.toUpperCase(),
+      parse(text) {
+        const value = parseOption(option, text);
+        return typeof value === 'string' && !isText ? undefined : value;
+      },
+      print: (value) => printOption(value, option),
     },
-    print: printOption,
+  ];
+}
+
+const PREPARE_FLAGS: Flag[] = [
+  prepareFlag('stack', 'names', 'Columns side by side that become "name" and "value", as in "r1; r2".'),
+  prepareFlag('define', 'formulas', "New columns, as in 'V = pi*d^3/6'."),
+  prepareFlag(
+    'errors',
+    'formulas',
+    `The errors of columns, as in 'l = 0.001; V = 2%; T = sT'. "none" switches one off.`,
+  ),
+  prepareFlag('where', 'formula', `Keeps the rows that meet a condition, as in 'P > 300 and Species == "setosa"'.`),
+];
+
+function prepareFlag(name: keyof Prepare, kind: 'names' | 'formulas' | 'formula', help: string): Flag {
+  const parse = (text: string): unknown => {
+    const value = parseOption({ kind }, text);
+    if (kind !== 'formulas') return value ?? (kind === 'formula' ? '' : undefined);
+    return typeof value === 'object'
+      ? Object.fromEntries(
+          Object.entries({ ...value }).map(([key, entry]) => [key, entry === NONE && name === 'errors' ? null : entry]),
+        )
+      : undefined;
+  };
+  return {
+    flag: name,
+    part: 'prepare',
+    name,
+    help,
+    takes: kind.toUpperCase(),
+    adds: kind !== 'formula',
+    parse,
+    print: (value) => printOption(value, { kind }),
   };
 }
 
@@ -97,6 +138,7 @@ const FORMAT_FLAGS: Flag[] = [
     print: ([line, character, endLine, endCharacter]: Span) => `${line}:${character}-${endLine}:${endCharacter}`,
   }),
   formatFlag('section', 'Which of several tables to read, from 1.', { takes: 'NUMBER', parse: parseNumber }),
+  formatFlag('sheet', "A workbook's sheet, by name or from 1.", { takes: 'SHEET', parse: String }),
   formatFlag('missing', 'Words and numbers that mean "missing", as in "-999; ND". Empty says that no number does.', {
     takes: 'CODES',
     parse: parseCodes,

@@ -1,7 +1,7 @@
 import { asLatex } from './latex';
 import { asMarkdown } from './markdown';
 import { reportOf, type Exported } from './report';
-import { asSheet } from './sheet';
+import { asDraws, asSheet } from './sheet';
 import { asText } from './text';
 
 interface OutputFormat {
@@ -20,13 +20,14 @@ export const FORMATS = {
     label: 'JSON',
     extension: 'json',
     write: ({ result, robust, baseline }) =>
-      `${JSON.stringify({ ...result, robust: robust?.fit, baseline }, null, 2)}\n`,
+      `${JSON.stringify({ ...result, robust: robust?.length === 1 ? robust[0] : robust, baseline }, null, 2)}\n`,
   },
   spreadsheet: {
     label: 'Spreadsheet',
     extension: 'tsv',
     write: (subject) => asSheet(subject, '\t', subject.result.data.decimal ?? '.'),
   },
+  draws: { label: 'Posterior draws', extension: 'csv', write: asDraws },
 } satisfies Record<string, OutputFormat>;
 
 export type FormatName = keyof typeof FORMATS;

@@ -1,7 +1,8 @@
 import { mainRole, type Declaration, type Quantity } from '../protocol/declaration';
 import type { Reading } from '../protocol/reading';
-import type { Estimate, Fit } from '../protocol/result';
+import type { Estimate, Fit, Fitted } from '../protocol/result';
 import { grouped } from '../protocol/words';
+import { printOption } from './option-text';
 import { counted, superscript } from './round';
 
 export const SEPARATOR_NAMES: Record<string, string> = {
@@ -12,13 +13,21 @@ export const SEPARATOR_NAMES: Record<string, string> = {
   ' ': 'spaces',
 };
 
-export function quantityOf(model: Declaration, name: string): Quantity {
-  return Object.hasOwn(model.quantities, name) ? model.quantities[name] : { label: name };
+/** With the result, a label says what was asked: "P(X > 78)". */
+export function quantityOf(model: Declaration, name: string, { options = {} }: Pick<Fitted, 'options'> = {}): Quantity {
+  if (!Object.hasOwn(model.quantities, name)) return { label: name };
+  const quantity = model.quantities[name];
+  return {
+    ...quantity,
+    label: quantity.label.replace(/\{(\w+)\}/, (_, option: string) => printOption(options[option]) || option),
+  };
 }
 
 /** The quantity that an estimate stands for. Where the user named it, that name is its label. */
-export function estimatedQuantity(model: Declaration, name: string): Quantity {
-  return model.ownNames ? { label: name } : quantityOf(model, name);
+export function estimatedQuantity(model: Declaration, name: string, result?: Pick<Fitted, 'options'>): Quantity {
+  const isOwn =
+    Object.hasOwn(result?.options?.derived ?? {}, name) || (model.ownNames && !quantityOf(model, name).isEstimate);
+  return isOwn ? { label: name } : quantityOf(model, name, result);
 }
 
 /** A fit's estimates, in the order of its matrices where it has any: an object puts names like "2020" first. */
@@ -47,6 +56,7 @@ export function labelled(quantity: Quantity, unit: string | undefined): string {
 
 /** "Sepal.Length by Species", "counts against time" */
 export function subjectOf(model: Declaration, reading: Reading | undefined): string {
+  if (model.roles.length === 0) return '';
   const used = reading?.used ?? [];
   const named = (wanted: string): string => {
     const names = used.filter(({ role }) => role === wanted).map(({ name }) => name);
@@ -60,15 +70,20 @@ export function subjectOf(model: Declaration, reading: Reading | undefined): str
 
 /** "150 values · 0 missing" */
 export function countsOf(model: Declaration, fits: Fit[], reading: Reading): string {
-  const n = [...new Map(fits.map((fit) => [fit.group, fit.n])).values()].reduce((sum, size) => sum + size, 0);
+  if (model.roles.length === 0) return '';
+  const n = [...new Map(fits.map((fit) => [`${fit.group}\n${fit.each}`, fit.n])).values()].reduce(
+    (sum, size) => sum + size,
+    0,
+  );
   const noun = mainRole(model).name === 'y' || mainRole(model).many ? 'row' : 'value';
-  return `${counted(n, noun)} · ${grouped(reading.skipped)} missing`;
+  return `${counted(n, noun)} · ${grouped(reading.skipped)} missing${reading.filtered === undefined ? '' : ` · ${grouped(reading.filtered)} filtered out`}`;
 }
 
 /** "semicolon, decimal comma, header" */
-export function formatOf({ layout, separator, decimal, header }: Reading): string {
+export function formatOf({ layout, separator, decimal, header, sheet }: Reading): string {
   const shape = {
-    table: separator ? (SEPARATOR_NAMES[separator] ?? separator) : 'one column',
+    table:
+      sheet !== undefined ? `sheet ${sheet}` : separator ? (SEPARATOR_NAMES[separator] ?? separator) : 'one column',
     list: 'list',
     log: 'log lines',
     given: '',

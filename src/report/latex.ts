@@ -1,6 +1,6 @@
 import type { Block } from './report';
 import { fromSuperscript } from './round';
-import type { Table } from './tables';
+import type { TextTable } from './tables';
 import { aligned, oneLine } from './text';
 
 /** A fragment to paste or `\input`, which needs no package. */
@@ -12,7 +12,7 @@ export function asLatex(blocks: Block[]): string {
   return `${parts.join('\n\n')}\n`;
 }
 
-function tabular(table: Table): string {
+function tabular(table: TextTable): string {
   const [head, ...rows] = aligned(table, escapeLatex).map((row) => `${row.join(' & ')} \\\\`);
   const columns = 'l'.repeat(table.head.length);
   return [
@@ -47,21 +47,36 @@ const MATH: Record<string, string> = {
     GREEK.split(' ').map((name, i) => [String.fromCodePoint(0x3b1 + i), name === '-' ? 'o' : `\\${name}`]),
   ),
   ...Object.fromEntries(
-    'ΓGamma ΔDelta ΘTheta ΛLambda ΞXi ΠPi ΣSigma ΦPhi ΨPsi ΩOmega \u2126Omega µmu ±pm ×times ·cdot ≤le ≥ge ≠ne ≈approx ∝propto ∞infty →to √surd'
+    'ΓGamma ΔDelta ΘTheta ΛLambda ΞXi ΠPi ΣSigma ΦPhi ΨPsi ΩOmega \u2126Omega µmu ±pm ×times ·cdot ≤le ≥ge ≠ne ≈approx ∝propto ∞infty →to √surd ∆Delta ϕphi ϑvartheta ϵepsilon ϱvarrho ⋅cdot ∙cdot ∂partial ∑sum ∫int ℓell ħhbar ℏhbar ∼sim ≡equiv ←gets ⟨langle ⟩rangle'
       .split(' ')
       .map((entry) => [entry[0], `\\${entry.slice(1)}`]),
   ),
   ...Object.fromEntries([...'₀₁₂₃₄₅₆₇₈₉'].map((sign, digit) => [sign, `_${digit}`])),
   '−': '-',
+  '′': "'",
+  '″': "''",
+  '⚠': '(!)',
   '<': '<',
   '>': '>',
 };
 
+/** What pdflatex sets in its default fonts: most of Latin, and the usual punctuation. */
+const KNOWN = /^[ -~¡-ª¬-º¼-ÏÑ-Ýß-ïñ-ýÿ–—‘’“”†‡•…‰€™Ā-ăĆ-ďĒ-ėĚ-ĥĨ-ĭİ-ķĹ-ľŁ-ňŌ-ťŨ-űŴ-ž]$/u;
+
+/** Any other character would stop pdflatex, so it is written plainly, or else by its code. */
+function typesettable(sign: string): string {
+  if (KNOWN.test(sign)) return sign;
+  const plain = sign.normalize('NFKD').replace(/\p{M}/gu, '');
+  return plain !== sign
+    ? escapeLatex(plain)
+    : `{[}U+${sign.codePointAt(0)?.toString(16).toUpperCase().padStart(4, '0')}]`;
+}
+
 function escapeLatex(text: string): string {
   return oneLine(text.normalize())
-    .replace(/([⁻⁰¹²³⁴-⁹]+)|./gu, (sign, exponent?: string) => {
-      if (exponent) return `$^{${fromSuperscript(exponent)}}$`;
-      return sign in MATH ? `$${MATH[sign]}$` : (TEXT[sign] ?? sign);
+    .replace(/([⁻⁰¹²³⁴-⁹]+)|(\w)\u0302|./gu, (sign, exponent?: string, hatted?: string) => {
+      if (exponent || hatted) return exponent ? `$^{${fromSuperscript(exponent)}}$` : `$\\hat{${hatted}}$`;
+      return sign in MATH ? `$${MATH[sign]}$` : (TEXT[sign] ?? typesettable(sign));
     })
     .replace(/-(?=-)/g, '-{}');
 }

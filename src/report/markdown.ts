@@ -1,5 +1,5 @@
 import type { Block } from './report';
-import type { Table } from './tables';
+import type { TextTable } from './tables';
 import { aligned, oneLine } from './text';
 
 export function asMarkdown(blocks: Block[]): string {
@@ -11,7 +11,7 @@ export function asMarkdown(blocks: Block[]): string {
   return `${parts.join('\n\n')}\n`;
 }
 
-function markdownTable(table: Table): string {
+function markdownTable(table: TextTable): string {
   const [head, ...rows] = aligned(table, escapeMarkdown);
   const rule = head.map((cell) => '-'.repeat(Math.max(cell.length, 1)));
   return [head, rule, ...rows].map((row) => `| ${row.join(' | ')} |`).join('\n');

@@ -1,5 +1,5 @@
 import type { Block } from './report';
-import type { Table } from './tables';
+import type { TextTable } from './tables';
 
 export function asText(blocks: Block[]): string {
   const parts = blocks.map((block) => {
@@ -13,7 +13,7 @@ export function asText(blocks: Block[]): string {
 }
 
 /** The head and the rows, escaped and padded into columns. */
-export function aligned({ head, rows }: Table, escape: (text: string) => string): string[][] {
+export function aligned({ head, rows }: TextTable, escape: (text: string) => string): string[][] {
   const cells = [head, ...rows].map((row) => row.map(escape));
   const widths = head.map((_, column) => cells.reduce((widest, row) => Math.max(widest, row[column].length), 0));
   return cells.map((row) => row.map((cell, column) => cell.padEnd(widths[column])));

@@ -10,3 +10,8 @@ export function summaryOf(arrays: Record<string, ArrayLike<number>>): Summary {
   const { n } = series[0];
   return { n, series, lines: Uint32Array.from({ length: n }, (_, row) => row + 1) };
 }
+
+/** The one fit of a family, or the ranking, or the refusal. */
+export function loneFit(outcome) {
+  return outcome.fits?.length === 1 ? outcome.fits[0] : outcome;
+}

@@ -3,11 +3,11 @@ import type { Session } from '../../protocol/session';
 import { ask } from '../ask';
 import type { CommandContext } from './context';
 
-interface Sample extends vscode.QuickPickItem, Pick<Session, 'model' | 'columns' | 'options'> {
+interface Example extends vscode.QuickPickItem, Pick<Session, 'model' | 'columns' | 'options'> {
   file: string;
 }
 
-const SAMPLES: Sample[] = [
+const SAMPLES: Example[] = [
   {
     label: 'Iris flowers',
     description: 'Gaussian estimates',

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { escapeMarkdown } from '../../report/markdown';
 import { counted, plain, rounded } from '../../report/round';
-import type { Glance } from '../../protocol/analysis';
+import type { ColumnSummary } from '../../protocol/analysis';
 import { grouped } from '../../protocol/words';
 import type { Resource } from '../sources/source';
 
@@ -17,8 +17,8 @@ const COMMAND = 'stima.openFromHover';
 const LINKS = { gaussian: 'Gaussian', distribution: 'Fit distribution', analyze: 'More…' };
 const CHART = { width: 300, height: 44 };
 
-export function hoverContent(glance: Glance, source: Resource): vscode.MarkdownString {
-  const { name, unit, n, missing, mean, sd, min, median, max, sampled } = glance;
+export function hoverContent(summary: ColumnSummary, source: Resource): vscode.MarkdownString {
+  const { name, unit, n, missing, mean, sd, min, median, max, sampled } = summary;
   const title = source.selection && /^(values?|column \d+)$/i.test(name) ? 'Selection' : name;
   const facts = [unit && `in ${unit}`, counted(n, 'value'), `${grouped(missing)} missing`];
   const moments = figures({ Mean: rounded(mean).estimate, SD: plain(sd ?? 0, 3) });
@@ -38,7 +38,7 @@ export function hoverContent(glance: Glance, source: Resource): vscode.MarkdownS
     ...facts.flatMap((fact) => (fact ? [escapeMarkdown(fact)] : [])),
   ].join(' · ');
   const content = new vscode.MarkdownString(
-    [heading, moments, histogramImage(glance.bars), order, links.join(' · ')].join('\n\n'),
+    [heading, moments, histogramImage(summary.bars), order, links.join(' · ')].join('\n\n'),
   );
   content.isTrusted = { enabledCommands: [COMMAND] };
   return content;

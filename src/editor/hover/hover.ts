@@ -47,8 +47,8 @@ async function hoverOn(
       return undefined;
   }
 
-  const glance = await services.engine.glance({ ...input, columns: { ...(cell && { x: cell.name }) } }, {});
-  if (isRefusal(glance) || glance.n < (source.selection ? FEWEST_SELECTED : 2)) return undefined;
+  const summary = await services.engine.summarise({ ...input, columns: { ...(cell && { x: cell.name }) } }, {});
+  if (isRefusal(summary) || summary.n < (source.selection ? FEWEST_SELECTED : 2)) return undefined;
   const range = cell && new vscode.Range(position.line, cell.start, position.line, cell.end);
-  return new vscode.Hover(hoverContent(glance, source), range);
+  return new vscode.Hover(hoverContent(summary, source), range);
 }

@@ -68,7 +68,7 @@ function exported({ models, session: { carried }, analysis, source, baseline }: 
   return {
     ...{ model: declarationOf(models, result.model), source, shown },
     result: { ...result, notes: [...result.notes, ...origin] },
-    robust: robust && { model: declarationOf(models, 'robust'), fit: robust },
+    robust: robust && [robust],
     baseline: baseline && versus && 'difference' in versus ? { label: baseline.label, ...versus } : undefined,
   };
 }
@@ -79,7 +79,7 @@ async function copyCommand({ session, analysis }: Shown, { model }: Exported): P
   const document = source.kind === 'resource' ? documentOf(source) : undefined;
   const isFile = uri?.scheme === 'file' || uri?.scheme === 'vscode-userdata';
   const invocation = {
-    file: isFile ? vscode.workspace.asRelativePath(uri, false) : undefined,
+    files: isFile ? [vscode.workspace.asRelativePath(uri, false)] : undefined,
     summary: source.kind === 'summary' ? (source.summary as Invocation['summary']) : undefined,
     columns: analysis.chosen,
     format: {

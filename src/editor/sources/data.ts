@@ -71,6 +71,8 @@ export async function encodingOf(source: Resource): Promise<string | undefined> 
 async function dataOf(source: Source, corrected: string | undefined): Promise<Input | Refusal> {
   if (source.kind === 'text') return { data: { text: source.text } };
   if (source.kind === 'summary') return { data: { summary: source.summary as TypedSummary } };
+  if (source.kind === 'none') return { data: { text: '' } };
+  if (source.kind === 'files') return { data: { files: source.uris.map((uri) => vscode.Uri.parse(uri).fsPath) } };
   const [uri, document] = [vscode.Uri.parse(source.uri), documentOf(source)];
   try {
     const isFile = vscode.workspace.fs.isWritableFileSystem(uri.scheme) !== undefined;

@@ -25,6 +25,7 @@ import {
 import { UPDATING, locationHint, PRIOR_MEAN, scaleHint, spreadOf, weightHint } from './options';
 import { INFERRED } from '../../inference/infer';
 import { withProbability } from './probability';
+import { normalSamples } from '../simulation';
 import { updatePlot, type Update } from '../plots/update';
 
 const PRIOR = ['priorMean', 'priorCount', 'priorVariance', 'priorDegrees'] as const;
@@ -77,6 +78,12 @@ export const bayesGaussian: Model<BothOptions> = {
       priorDegrees: weight,
     };
   },
+
+  experiment: ({
+    fit: {
+      estimates: { mean, variance },
+    },
+  }) => ({ truth: { mean: mean.value, variance: variance.value }, draw: normalSamples(mean.value, variance.value) }),
 
   nextPrior({ summary, options }) {
     const { mean, count, degrees, squares } = posteriorOf(summary, options);

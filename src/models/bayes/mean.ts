@@ -12,6 +12,7 @@ import { meanLikelihood } from './likelihoods';
 import { UPDATING, locationHint, PRIOR_MEAN, scaleHint, spreadOf } from './options';
 import { INFERRED } from '../../inference/infer';
 import { withProbability } from './probability';
+import { normalSamples } from '../simulation';
 import { updatePlot } from '../plots/update';
 
 interface MeanOptions extends Options {
@@ -83,6 +84,13 @@ export const bayesMean: Model<MeanOptions> = {
     const x = seriesOf(summary, 'x');
     return { priorMean: locationHint(x), priorSd: scaleHint(spreadOf(x)), knownVariance: scaleHint(spreadOf(x) ** 2) };
   },
+
+  experiment: ({
+    fit: {
+      estimates: { mean },
+    },
+    options,
+  }) => ({ truth: { mean: mean.value }, draw: normalSamples(mean.value, options.knownVariance) }),
 
   nextPrior({ summary, options }) {
     const { mean, sd } = posteriorOf(seriesOf(summary, 'x'), options);

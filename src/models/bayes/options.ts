@@ -1,6 +1,7 @@
 import { PROBABILITY } from '../../inference/settings';
 import type { Moments } from '../../numeric/moments';
 import type { Hint, NumberOption, Option } from '../../protocol/declaration';
+import { SIMULATE } from '../simulation';
 
 const FIRST: NumberOption = {
   name: 'first',
@@ -21,7 +22,7 @@ const GROUP_PRIORS: Option = {
 };
 
 /** What every conjugate model takes. */
-export const UPDATING: Option[] = [PROBABILITY, GROUP_PRIORS, FIRST];
+export const UPDATING: Option[] = [PROBABILITY, GROUP_PRIORS, FIRST, SIMULATE];
 
 export const PRIOR_MEAN: NumberOption = {
   name: 'priorMean',

@@ -1,7 +1,8 @@
+import { randomBinomial } from 'd3-random';
 import { centralRange } from '../../distributions/family';
 import { beta as betaFamily } from '../../distributions/beta';
 import { timesLog } from '../../numeric/special';
-import { findSeries, seriesOf, type Summary } from '../../numeric/summary';
+import { findSeries, seriesOf, summaryOfMoments, type Summary } from '../../numeric/summary';
 import type { Step } from '../../protocol/plot';
 import { refuse, type Refusal } from '../../protocol/result';
 import { centralInterval } from '../interval';
@@ -108,6 +109,16 @@ export const bayesProportion: Model<ProportionOptions> = {
   groupPlots: (groups) => [estimatesPlot(groups, 'proportion')],
   working,
   hints: ({ n }) => ({ priorAlpha: weightHint(n), priorBeta: weightHint(n) }),
+
+  experiment({
+    fit: {
+      estimates: { proportion },
+    },
+  }) {
+    const draw = (n: number, random: () => number): Summary =>
+      summaryOfMoments(n, randomBinomial.source(random)(n, proportion.value)() / n, 0);
+    return { truth: { proportion: proportion.value }, draw, options: { successes: undefined, trials: undefined } };
+  },
 
   nextPrior({ summary, options }) {
     const { alpha, beta } = posteriorOf(summary, options);

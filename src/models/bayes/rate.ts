@@ -1,7 +1,8 @@
+import { randomPoisson } from 'd3-random';
 import { centralRange } from '../../distributions/family';
 import { gamma } from '../../distributions/gamma';
 import { chiSquareCdf, timesLog } from '../../numeric/special';
-import { findSeries, seriesOf, type Summary } from '../../numeric/summary';
+import { findSeries, seriesOf, summaryOfMoments, type Summary } from '../../numeric/summary';
 import type { Step } from '../../protocol/plot';
 import { centralInterval } from '../interval';
 import type { FittedGroup, Model, Options } from '../model';
@@ -115,6 +116,19 @@ export const bayesRate: Model<RateOptions> = {
       priorShape: weightHint(events + 1),
       priorRate: { slider: { min: exposure / (100 * summary.n), max: 10 * exposure, log: true } },
     };
+  },
+
+  experiment({
+    summary,
+    fit: {
+      estimates: { rate },
+      statistics,
+    },
+  }) {
+    const exposure = statistics.exposure / summary.n;
+    const draw = (n: number, random: () => number): Summary =>
+      summaryOfMoments(n, randomPoisson.source(random)(rate.value * exposure * n)() / n, 0);
+    return { truth: { rate: rate.value }, draw, options: { exposure } };
   },
 
   nextPrior({ summary, options }) {

@@ -11,6 +11,7 @@ import { varianceLikelihood } from './likelihoods';
 import { UPDATING, locationHint, scaleHint, spreadOf, weightHint } from './options';
 import { INFERRED } from '../../inference/infer';
 import { withProbability } from './probability';
+import { normalSamples } from '../simulation';
 import { updatePlot, type Update } from '../plots/update';
 
 interface VarianceOptions extends Options {
@@ -96,6 +97,15 @@ export const bayesVariance: Model<VarianceOptions> = {
     const x = seriesOf(summary, 'x');
     return { knownMean: locationHint(x), priorScale: scaleHint(spreadOf(x) ** 2), priorShape: weightHint(x.n) };
   },
+
+  experiment: ({
+    fit: {
+      estimates: {
+        variance: { value },
+      },
+    },
+    options,
+  }) => ({ truth: { variance: value, maximumLikelihood: value }, draw: normalSamples(options.knownMean, value) }),
 
   nextPrior({ summary, options }) {
     const { shape, scale } = posteriorOf(summary, options);

@@ -21,6 +21,7 @@ import { relabelled } from './labelling';
 import { likelyNoise, pearsonOf, supportedNoise } from './noise';
 import { notesOn } from './notes';
 import type { CurveOptions } from './options';
+import { derivedFor } from './presets';
 import { predictionsOf } from './predictions';
 import { hasErrorBars, problemsOf, type Problem } from './problem';
 import { patternOf, type Pattern } from './residuals';
@@ -212,7 +213,10 @@ function estimate(
       degrees,
     ),
     dispersion: degrees < Infinity ? { scatter: Math.sqrt(dispersion), count: term.count / inflation } : undefined,
-    otherModes: wantsPosterior(options) && !problem.measuredShape ? optimum.others?.map((other) => relabelled(problem, other, byName(options.start))) : undefined,
+    otherModes:
+      wantsPosterior(options) && !problem.measuredShape
+        ? optimum.others?.map((other) => relabelled(problem, other, byName(options.start)))
+        : undefined,
   };
   return problem.measuredShape ? withInputs(estimation, inputsOf(options)) : estimation;
 }
@@ -271,7 +275,7 @@ function report(
   const questions = {
     names: curve.parameters,
     quantities: atZero.quantities,
-    derived: curve.preset?.derived,
+    derived: (valueOf: (name: string) => number) => (curve.preset ? derivedFor(curve.preset, valueOf) : {}),
     onProgress,
   };
   const inference = infer(

@@ -109,6 +109,7 @@ function evidenceFor(
   if (rank < theta.length) return { ...none, theta };
   // Against equal weights at the same point, so that the units of the parameters and the formula's bending cancel.
   const even = weighted(sigma.map(() => 1)).linearise?.(theta) ?? at;
-  const penalty = 2 * (sum(sigma, Math.log) + sum(at.factor, (row, j) => Math.log(Math.abs(row[j] / even.factor[j][j]))));
+  const penalty =
+    2 * (sum(sigma, Math.log) + sum(at.factor, (row, j) => Math.log(Math.abs(row[j] / even.factor[j][j]))));
   return { squares: at.value, degrees: rows.y.length - rank, penalty, theta };
 }

@@ -12,7 +12,10 @@ import { hasErrorBars, type Problem } from './problem';
 export function notesOn(fitted: CurveFit, options: CurveOptions, whole: Summary): Note[] {
   const { problem, optimum, inference } = fitted;
   const { curve, summary, noise, shape } = problem;
-  const notes: Note[] = [assumptionsOf(fitted, options), { code: 'model', message: description(problem, options) }];
+  const notes: Note[] = [
+    assumptionsOf(fitted, options),
+    { code: 'model', message: description(problem, options, [...inference.formulas.keys()]) },
+  ];
   if (summary.n < whole.n)
     notes.push({ code: 'range', message: `The range keeps ${grouped(summary.n)} of the ${grouped(whole.n)} rows.` });
   if (!noise.isSquares && findSeries(summary, 'error'))
@@ -83,13 +86,16 @@ function assumptionsOf({ problem, inflation, degrees, dispersion }: CurveFit, op
   };
 }
 
-function description({ curve, shape, summary }: Problem, options: CurveOptions): string {
+function description({ curve, shape, summary }: Problem, options: CurveOptions, derived: string[]): string {
   const nameOf = (role: string): string => seriesOf(summary, role).name;
   const factor = findSeries(summary, 'trials') ?? findSeries(summary, 'exposure');
   const formula = factor ? `${factor.name} × (${curve.text})` : curve.text;
   const lists = {
     Data: curve.data.map((name) => (name === 'x' && nameOf('x') !== 'x' ? `x (${nameOf('x')})` : name)),
     Parameters: shape.parameters,
+    Derived: Object.entries(curve.preset?.derived ?? {}).flatMap(([name, text]) =>
+      derived.includes(name) && !byName(options.derived).has(name) ? `${name} = ${text}` : [],
+    ),
     Fixed: [...byName(options.fixed)].map(([name, value]) => `${name} = ${brief(value)}`),
   };
   const parts = Object.entries(lists).flatMap(([label, names]) => (names.length ? `${label}: ${listed(names)}.` : []));

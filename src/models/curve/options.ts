@@ -22,7 +22,7 @@ export const CURVE_OPTIONS: Option[] = [
     label: 'Curve',
     help: 'A ready-made formula. With neither a preset nor a formula, a straight line is fitted.',
     kind: 'choice',
-    choices: PRESETS.map(({ id, label, formula }) => ({ value: id, label, detail: formula })),
+    choices: PRESETS.map(({ id, label, formula, derived }) => ({ value: id, label, detail: formula, derived })),
     unset: 'Typed formula',
   },
   {

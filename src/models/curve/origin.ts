@@ -77,7 +77,13 @@ export function originFor(
       );
     }
     const parts = termsOf(node).map((term) => term.node);
-    return rewrite(node, (part) => (terms.some((term) => term.node === part) ? shifted(part) : parts.includes(part) ? rewrite(part, moved) : undefined));
+    return rewrite(node, (part) =>
+      terms.some((term) => term.node === part)
+        ? shifted(part)
+        : parts.includes(part)
+          ? rewrite(part, moved)
+          : undefined,
+    );
   };
 
   /** A·exp(a·x) or A·b^(a·x), where A takes up the change. */

@@ -67,7 +67,8 @@ function settled(problem: Problem, term: Term, best: Solution, start: Map<string
   const last = finished(best);
   const theta = relabelled(problem, last, start);
   const other = theta === last.theta ? undefined : term.linearise?.(theta);
-  const isSame = other && other.value <= Math.max(best.value, term.value(last.theta)) * (1 + 1e-6) + 1e-9 * slack(problem);
+  const isSame =
+    other && other.value <= Math.max(best.value, term.value(last.theta)) * (1 + 1e-6) + 1e-9 * slack(problem);
   return { problem, term, optimum: isSame ? { ...last, theta, next: theta, factor: other.factor } : last };
 }
 

@@ -46,7 +46,12 @@ export function report(
     ]);
   const inference = infer(
     estimation,
-    { names, quantities, derived: (): Record<string, string> => (family.mean ? { expectedValue: family.mean } : {}), onProgress },
+    {
+      names,
+      quantities,
+      derived: (): Record<string, string> => (family.mean ? { expectedValue: family.mean } : {}),
+      onProgress,
+    },
     options,
   );
   if (isRefusal(inference)) return inference;

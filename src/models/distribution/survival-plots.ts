@@ -42,6 +42,7 @@ export function survivalPlots(
     },
     {
       type: 'points',
+      shape: 'tick',
       label: running.length > 0 ? 'Still running' : undefined,
       tone: 'data',
       x: pick(censored.low, running),

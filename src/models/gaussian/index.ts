@@ -3,6 +3,7 @@ import { COUNT } from '../../protocol/declaration';
 import { INDEPENDENT } from '../series';
 import type { Model } from '../model';
 import { robust } from '../robust';
+import { normalSamples, SIMULATE } from '../simulation';
 import { hasNumbers } from '../suits';
 import { choosePaired, compareMeans } from './compare';
 import { fitGaussian, type GaussianOptions, type GaussianState } from './fit';
@@ -31,6 +32,7 @@ export const gaussian: Model<GaussianOptions, GaussianState> = {
     },
     INDEPENDENT,
     ...RESULT_OPTIONS,
+    SIMULATE,
   ],
   quantities: {
     mean: { label: 'Mean', unitPower: 1 },
@@ -52,6 +54,16 @@ export const gaussian: Model<GaussianOptions, GaussianState> = {
   plots: gaussianPlots,
   groupPlots: gaussianGroupPlots,
   working: gaussianWorking,
+  experiment({ fit: { estimates }, options }) {
+    const [mean, variance] = [
+      options.knownMean ?? estimates.mean.value,
+      options.knownVariance ?? estimates.variance.value,
+    ];
+    return {
+      truth: { mean, ...(!options.knownVariance && { variance, sampleVariance: variance }) },
+      draw: normalSamples(mean, variance),
+    };
+  },
   network: ({ options: { knownMean, knownVariance } }) => [
     { symbol: 'M', known: knownMean !== undefined },
     { symbol: 'V', known: knownVariance !== undefined },

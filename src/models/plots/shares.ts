@@ -14,12 +14,12 @@ export function sharesPlots({ estimates }: Fit): Plot[] {
       title: `Where the error of ${name} comes from`,
       size: 'half',
       x: { title: 'Input', categories: parts.map(([input]) => input) },
-      y: { title: 'Share of the squared error (%)' },
+      y: { title: 'Share of the variance (%)' },
       marks: parts.map(([, share], i) => ({
-        type: 'band',
-        x: [i - 0.3, i + 0.3],
-        low: [0, 0],
-        high: [100 * share, 100 * share],
+        type: 'bars',
+        edges: [i - 0.3, i + 0.3],
+        heights: [100 * share],
+        isMadeUp: true,
       })),
     },
   ];

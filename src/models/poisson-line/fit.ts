@@ -1,3 +1,4 @@
+import { randomPoisson } from 'd3-random';
 import { estimationOf, plainParameter, type Estimation } from '../../inference/estimation';
 import { infer, type Inference } from '../../inference/infer';
 import type { Settings } from '../../inference/settings';
@@ -14,12 +15,15 @@ import {
   type Ends,
 } from '../../likelihood/poisson-line';
 import type { Term } from '../../likelihood/term';
-import { seriesOf, type Series, type Summary } from '../../numeric/summary';
+import { momentsOf } from '../../numeric/moments';
+import { findSeries, seriesOf, type Series, type Summary } from '../../numeric/summary';
 import type { Range } from '../../protocol/declaration';
 import { isRefusal, refuse, type Note, type Refusal } from '../../protocol/result';
 import { countStatistics } from '../counts/deviance';
 import { countFitTest } from '../counts/fit-test';
-import type { StatefulFit } from '../model';
+import type { FittedGroup, StatefulFit } from '../model';
+import { spaced } from '../plots/graph';
+import type { Experiment } from '../simulation';
 
 export interface LineFit {
   line: PoissonLine;
@@ -28,7 +32,10 @@ export interface LineFit {
 }
 
 /** y ~ Poisson(μ) with μ = t·(m·x + q) ≥ 0 at every point. */
-export function fitPoissonLine(summary: Summary, options: Settings): StatefulFit<LineFit> | Refusal {
+export function fitPoissonLine(
+  summary: Summary,
+  options: Settings & { isRepeat?: boolean },
+): StatefulFit<LineFit> | Refusal {
   const x = seriesOf(summary, 'x');
   if (x.min === x.max) {
     const found = summary.n === 1 ? 'there is only one row' : `every value of ${x.name} is ${x.min}`;
@@ -64,6 +71,8 @@ export function fitPoissonLine(summary: Summary, options: Settings): StatefulFit
     options,
   );
   if (isRefusal(inference)) return inference;
+
+  if (options.isRepeat) return { n: summary.n, ...inference.fit, notes: [] };
 
   const counts = seriesOf(summary, 'y').values;
   const means = lineMeans(design, best);
@@ -107,6 +116,27 @@ export function fitPoissonLine(summary: Summary, options: Settings): StatefulFit
     ],
     state: { line, inference, heightAt },
   };
+}
+
+/** Counts at n even steps over the data's range, each with the average exposure. The repeats need no fit test. */
+export function lineExperiment({ summary, fit: { estimates } }: Pick<FittedGroup, 'summary' | 'fit'>): Experiment {
+  const [{ min, max }, exposure] = [seriesOf(summary, 'x'), findSeries(summary, 'exposure')?.mean ?? 1];
+  const [slope, intercept] = [estimates.slope.value, estimates.intercept.value];
+  const draw = (n: number, random: () => number): Summary => {
+    const poisson = randomPoisson.source(random);
+    const x = Float64Array.from(spaced([min, max], n));
+    const columns = {
+      x,
+      y: x.map((at) => poisson(exposure * Math.max(slope * at + intercept, 0))()),
+      exposure: x.map(() => exposure),
+    };
+    return {
+      n,
+      series: Object.entries(columns).map(([role, values]) => ({ role, name: role, values, ...momentsOf(values) })),
+      lines: new Uint32Array(n),
+    };
+  };
+  return { truth: { slope, intercept }, draw, options: { isRepeat: true } };
 }
 
 /** In the slope and the height at `pivot`. The optimum is exact, and so is the profile of every linear function of the line. */

@@ -3,8 +3,9 @@ import { INFERRED } from '../../inference/infer';
 import { POSTERIOR_OPTIONS, RESULT_OPTIONS, type Settings } from '../../inference/settings';
 import { posteriorNetwork } from '../plots/posterior';
 import type { Model } from '../model';
+import { SIMULATE } from '../simulation';
 import { hasCounts } from '../suits';
-import { fitPoissonLine, type LineFit } from './fit';
+import { fitPoissonLine, lineExperiment, type LineFit } from './fit';
 import { poissonLinePlots } from './plots';
 import { poissonLineWorking } from './working';
 
@@ -18,7 +19,7 @@ export const poissonLine: Model<Settings, LineFit> = {
     { name: 'y', label: 'Counts', accepts: 'count' },
     { name: 'exposure', label: 'Exposure', absent: 'allowed', accepts: 'positive' },
   ],
-  options: [...RESULT_OPTIONS, ...POSTERIOR_OPTIONS],
+  options: [...RESULT_OPTIONS, ...POSTERIOR_OPTIONS, SIMULATE],
   quantities: {
     ...INFERRED,
     slope: { label: 'Slope' },
@@ -29,6 +30,7 @@ export const poissonLine: Model<Settings, LineFit> = {
   needs: 'rows',
   suits: hasCounts,
   fit: fitPoissonLine,
+  experiment: lineExperiment,
   plots: poissonLinePlots,
   working: poissonLineWorking,
   network: ({ state }) => posteriorNetwork(state.inference),

@@ -2,16 +2,15 @@ import type { JSX } from 'preact';
 import { dataUnit } from '../../report/labels';
 import { counted } from '../../report/round';
 import {
-  comparisonsTable,
+  companionTable,
   estimatesTable,
   fitTitle,
   matrixTables,
   overviewTable,
-  percentilesTable,
   statisticsTable,
   type Subject,
 } from '../../report/tables';
-import { declarationOf } from '../../protocol/declaration';
+import { comparisonsTable } from '../../report/comparisons';
 import type { PanelProps } from '../state';
 import { Grid } from './grid';
 import { Notes } from './notes';
@@ -20,7 +19,7 @@ const MOST_NOTES = 5;
 
 /** The groups or families side by side, then the estimates of the one that is drawn, and what to know about them. */
 export function Answer({ subject, ...props }: PanelProps & { subject: Subject }): JSX.Element {
-  const { session, models, analysis, change } = props;
+  const { session, analysis, change } = props;
   const { model, result } = subject;
   const index = analysis.shown ?? 0;
   const fit = result.fits[index];
@@ -52,7 +51,7 @@ export function Answer({ subject, ...props }: PanelProps & { subject: Subject })
       <Pairs pairs={headlines} label="Main statistics" />
       {analysis.robust && (
         <Pairs
-          pairs={percentilesTable(declarationOf(models, 'robust'), analysis.robust, dataUnit(model, result.data)).rows}
+          pairs={companionTable(model.companion ?? model, analysis.robust, dataUnit(model, result.data)).rows}
           label="Percentiles"
           help={analysis.robust.notes
             .filter(({ code }) => code !== 'open-interval')

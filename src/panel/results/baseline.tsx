@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { counted, rounded } from '../../report/round';
-import { baselineTable } from '../../report/tables';
-import type { Analysis, Sample } from '../../protocol/analysis';
+import { baselineTable } from '../../report/comparisons';
+import type { Analysis, PinnedSample } from '../../protocol/analysis';
 import { tell } from '../host';
 import { Grid } from './grid';
 
@@ -11,7 +11,7 @@ export function Baseline({
   baseline,
 }: {
   analysis: Analysis;
-  baseline?: Sample;
+  baseline?: PinnedSample;
 }): JSX.Element | null {
   if (!sample) return null;
   const pin = (label: string, pinned: boolean): JSX.Element => (

@@ -1,12 +1,12 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import type { Table } from '../../report/tables';
+import type { TextTable } from '../../report/tables';
 import { grouped } from '../../protocol/words';
 
 const ROWS_AT_FIRST = 14;
 
 interface GridProps {
-  table: Table;
+  table: TextTable;
   label: string;
   class?: string;
   /** Makes the rows a choice. */

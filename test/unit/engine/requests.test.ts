@@ -88,12 +88,12 @@ test('a caller that alters a result does not alter the next', async () => {
   });
 });
 
-test("a glance's median is that of the sorted values", async () => {
+test("a column summary's median is that of the sorted values", async () => {
   const values = fc.array(fc.integer({ min: -500, max: 500 }), { minLength: 1, maxLength: 300, size: 'max' });
   await fc.assert(
     fc.asyncProperty(values, fc.constantFrom(1, 8, 1e-3), async (whole, divisor) => {
       const x = whole.map((value) => value / divisor);
-      expect((await engine.glance({ data: { arrays: { x } } }, {})).median).toBeCloseTo(median(x), 9);
+      expect((await engine.summarise({ data: { arrays: { x } } }, {})).median).toBeCloseTo(median(x), 9);
     }),
   );
 });

@@ -4,7 +4,7 @@ import { familyRates, samplerOf } from '../../../bench/calibration/families';
 import { distribution } from '../../../src/models/distribution';
 import { normalCdf, trigamma } from '../../../src/numeric/special';
 import { ends, fitted, IRIS, near, refusal } from '../estimating';
-import { summaryOf } from '../summaries';
+import { loneFit, summaryOf } from '../summaries';
 
 // Fixed expected values are from SciPy.
 const SKEWED = [
@@ -13,7 +13,7 @@ const SKEWED = [
 ];
 const COUNTS = [4, 5, 4, 5, 4, 5, 4, 5];
 
-const fit = (x, options = {}) => distribution.fit(summaryOf({ x }), { level: 0.95, ...options });
+const fit = (x, options = {}) => loneFit(distribution.fit(summaryOf({ x }), { level: 0.95, ...options }));
 const draw = (n, family, ...parameters) => samplerOf({ family, parameters })(n);
 const note = ({ notes }, code) => notes.find((candidate) => candidate.code === code);
 const estimate = (value, low, high) => ({ value: near(value, 6), interval: ends(low, high, 5) });

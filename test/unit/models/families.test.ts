@@ -5,7 +5,7 @@ import { EXAMPLES, familyRates, samplerOf } from '../../../bench/calibration/fam
 import { distribution } from '../../../src/models/distribution';
 import { FAMILIES, familyOf } from '../../../src/distributions';
 import { near } from '../estimating';
-import { summaryOf } from '../summaries';
+import { loneFit, summaryOf } from '../summaries';
 
 /** For each example: x, and SciPy's log-density and CDF there. */
 const REFERENCE = {
@@ -31,7 +31,8 @@ describe.each(EXAMPLES)('$family', (example) => {
   const family = familyOf(example.family);
   const isCounts = family.support === 'counts';
   const { logDensity, cdf, quantile } = family.at(example.parameters);
-  const fit = (x, options = {}) => distribution.fit(summaryOf({ x }), { level: 0.95, family: family.id, ...options });
+  const fit = (x, options = {}) =>
+    loneFit(distribution.fit(summaryOf({ x }), { level: 0.95, family: family.id, ...options }));
   const logLikelihood = (x, parameters) => sum(x, family.at(parameters).logDensity);
 
   test("has SciPy's density and CDF, and a formula that typesets", () => {

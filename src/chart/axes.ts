@@ -1,53 +1,51 @@
-import type { ScaleOptions } from 'chart.js';
 import { extent, ticks } from 'd3-array';
-import { plain, superscript } from '../../report/round';
-import type { Range } from '../../protocol/declaration';
-import type { Axis, Mark, Plot } from '../../protocol/plot';
-import { faded, type Theme } from './theme';
+import { plain, superscript } from '../report/round';
+import type { Range } from '../protocol/declaration';
+import type { Axis, Mark, Plot } from '../protocol/plot';
 
 type Direction = 'x' | 'y';
 
-const LONGEST_CATEGORY = 16;
+export interface Tick {
+  at: number;
+  label: string;
+}
 
-/** One axis as chart.js takes it. Its range is ours to find, since chart.js does not know of every mark. */
-export function scaleOf(plot: Plot, direction: Direction, theme: Theme): ScaleOptions<'linear' | 'logarithmic'> {
+/** From data to pixels, and back. */
+export interface Scale {
+  (value: number): number;
+  invert: (pixel: number) => number;
+}
+
+const FAR_PIXELS = 1e4;
+
+export function scaleOf({ log }: Axis, domain: Range, [from, to]: Range): Scale {
+  const [low, high] = log ? domain.map(Math.log) : domain;
+  const perUnit = (to - from) / (high - low);
+  // Far outside the axes, or at zero on a log axis, any point past the edge will do.
+  const scale = (value: number): number =>
+    Math.max(-FAR_PIXELS, Math.min(from + ((log ? Math.log(Math.max(value, 0)) : value) - low) * perUnit, FAR_PIXELS));
+  return Object.assign(scale, { invert: (pixel: number) => (log ? Math.exp : Number)(low + (pixel - from) / perUnit) });
+}
+
+/** About as many ticks as there is `room` for. A longer name than `longest` loses its middle. */
+export function ticksOf(plot: Plot, direction: Direction, domain: Range, room: number, longest: number): Tick[] {
   const axis = plot[direction];
-  const [min, max] = axis.domain ?? fittedDomain(plot, direction);
-  const font = { family: theme.font, size: 11 };
-  const hasRegion = plot.marks.some(({ type }) => type === 'region');
-  return {
-    type: axis.log ? 'logarithmic' : 'linear',
-    min,
-    max,
-    title: { display: true, text: axis.title, color: theme.text, font: { ...font, size: 12 }, padding: 2 },
-    grid: {
-      color: faded(theme.text, 0.1),
-      tickColor: faded(theme.text, 0.5),
-      tickLength: 4,
-      drawOnChartArea: !hasRegion,
-    },
-    border: { color: faded(theme.text, 0.5) },
-    ticks: {
-      color: faded(theme.text, 0.9),
-      font,
-      padding: 3,
-      maxRotation: axis.categories ? 50 : 0,
-      autoSkip: (axis.categories?.length ?? Infinity) > 20,
-      autoSkipPadding: 8,
-      callback: (value, _, all) =>
-        tickLabel(
-          axis,
-          Number(value),
-          all.map((tick) => tick.value),
-        ),
-    },
-    afterBuildTicks(scale) {
-      const room = direction === 'x' ? scale.chart.width / 75 : scale.chart.height / 48;
-      scale.ticks = tickValues(axis, [min, max], Math.max(room, 3), holdsCounts(plot, direction)).map((value) => ({
-        value,
-      }));
-    },
-  };
+  const { categories, zeroAt } = axis;
+  const half = Math.floor(longest / 2);
+  if (categories)
+    return categories.map((name, at) => ({
+      at,
+      label: name.length > longest ? `${name.slice(0, half - 1)}…${name.slice(-half)}` : name,
+    }));
+  const values = tickValues(axis, domain, Math.max(room, 3), holdsCounts(plot, direction)).filter(
+    (at) => zeroAt === undefined || at > 3 * zeroAt,
+  );
+  return (
+    axis.ticks ?? [
+      ...(zeroAt ? [{ at: zeroAt, label: '0' }] : []),
+      ...values.map((at) => ({ at, label: tickLabel(axis, at, values) })),
+    ]
+  );
 }
 
 /** Without what lies at x ≤ 0, which has no place on a log x axis and must not stretch the y axis either. */
@@ -65,8 +63,9 @@ export function withinAxes(plot: Plot): Plot {
 }
 
 /** Covers every mark, with a margin except where bars or a density stand on zero. */
-function fittedDomain(plot: Plot, direction: Direction): Range {
-  const { log, categories } = plot[direction];
+export function domainOf(plot: Plot, direction: Direction): Range {
+  const { log, categories, domain } = plot[direction];
+  if (domain) return domain;
   if (categories) return [-0.5, categories.length - 0.5];
   const values = plot.marks
     .flatMap((mark) => coordinatesOf(mark, direction))
@@ -84,7 +83,9 @@ function coordinatesOf(mark: Mark, direction: Direction): number[] {
     case 'line':
       return mark[direction];
     case 'points':
-      return direction === 'x' ? mark.x : mark.y.concat(mark.low ?? [], mark.high ?? []);
+      return direction === 'x'
+        ? mark.x.concat(mark.left ?? [], mark.right ?? [])
+        : mark.y.concat(mark.low ?? [], mark.high ?? []);
     case 'band':
       return direction === 'x' ? mark.x : mark.low.concat(mark.high);
     case 'bars':
@@ -102,8 +103,7 @@ function holdsCounts({ marks }: Plot, direction: Direction): boolean {
   return values.length > 1 && values.every(Number.isInteger);
 }
 
-function tickValues({ log, categories }: Axis, [min, max]: Range, room: number, wholeOnly: boolean): number[] {
-  if (categories) return categories.map((_, position) => position);
+function tickValues({ log }: Axis, [min, max]: Range, room: number, wholeOnly: boolean): number[] {
   if (!log || max / min < 10) return ticks(min, max, room).filter((value) => !wholeOnly || Number.isInteger(value));
   const [low, high] = [Math.floor(Math.log10(min)), Math.ceil(Math.log10(max))];
   const decades = Math.log10(max / min);
@@ -114,9 +114,7 @@ function tickValues({ log, categories }: Axis, [min, max]: Range, room: number, 
     .filter((value) => value >= min && value <= max);
 }
 
-function tickLabel({ categories, log }: Axis, value: number, all: number[]): string {
-  const name = categories?.[value];
-  if (name !== undefined) return name.length > LONGEST_CATEGORY ? `${name.slice(0, LONGEST_CATEGORY - 1)}…` : name;
+function tickLabel({ log }: Axis, value: number, all: number[]): string {
   const [mantissa, exponent] = value.toExponential().split('e');
   const isRound = (tick: number): boolean => Number(tick.toPrecision(3)) === tick;
   const peers = log ? [value] : all;

@@ -3,11 +3,11 @@ import { serialityOf } from '../models/series';
 import { binned, type Bins } from '../numeric/bins';
 import { ranksAround, sortedAt } from '../numeric/quantile';
 import { isSampled, type Summary } from '../numeric/summary';
-import type { Glance } from '../protocol/analysis';
+import type { ColumnSummary } from '../protocol/analysis';
 import { pace } from '../threads/pace';
 
 /** A few passes over at most a million values: over sooner in this thread than a worker could start. */
-export async function glanceAt(summary: Summary, missing: number, signal?: AbortSignal): Promise<Glance> {
+export async function summariseColumn(summary: Summary, missing: number, signal?: AbortSignal): Promise<ColumnSummary> {
   const [series] = summary.series;
   const { name, unit, n, mean, squares, min, max, values } = series;
   const sd = n > 1 ? Math.sqrt(squares / (n - 1)) : undefined;

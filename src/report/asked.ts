@@ -1,0 +1,25 @@
+import { LEVEL, type Declaration, type Option } from '../protocol/declaration';
+import type { Fitted } from '../protocol/result';
+import { printOption } from './option-text';
+
+/** What a result was asked and what it assumed, as labels with their values, so that an export stands on its own. */
+export function askedOf(model: Declaration, { options = {}, prepare = {} }: Fitted): [label: string, text: string][] {
+  const { stack, define, errors, where } = prepare;
+  const steps: [string, string][] = [
+    ['Stacked', stack?.join(', ') ?? ''],
+    ['Defined', printOption(define)],
+    ['Errors', printOption(errors)],
+    ['Filter', where?.trim() ?? ''],
+  ];
+  const settings = model.options.map((option): [string, string] => {
+    const usual = option.kind === 'number' && !option.advanced ? option.default : undefined;
+    return [option.label, described(option, options[option.name] ?? usual)];
+  });
+  return [...steps, ...settings].filter(([label, text]) => text !== '' && label !== LEVEL.label);
+}
+
+function described(option: Option, value: unknown): string {
+  if (value === undefined) return '';
+  if (option.kind === 'choice') return option.choices.find((choice) => choice.value === value)?.label ?? '';
+  return option.kind === 'flag' ? (value ? 'yes' : 'no') : printOption(value, option);
+}
