@@ -16,8 +16,9 @@ const LAYERS = {
   inference: ['likelihood', 'distributions', 'numeric', 'formula', 'report', 'protocol'],
   models: ['inference', 'likelihood', 'distributions', 'data', 'numeric', 'formula', 'report', 'protocol'],
   engine: ['models', 'inference', 'report', 'data', 'numeric', 'formula', 'threads', 'protocol', 'node:'],
-  cli: ['engine', 'chart', 'report', 'protocol', 'node:'],
-  editor: ['engine', 'data', 'report', 'protocol', 'vscode', 'node:'],
+  saved: ['engine', 'inference', 'formula', 'numeric', 'report', 'protocol', 'node:'],
+  cli: ['saved', 'engine', 'chart', 'report', 'protocol', 'node:'],
+  editor: ['saved', 'engine', 'data', 'report', 'protocol', 'vscode', 'node:'],
   panel: ['chart', 'report', 'protocol', 'preact'],
 };
 const FOLDERS = Object.keys(LAYERS).filter((layer) => !layer.includes('/'));

@@ -1,6 +1,7 @@
 import { readFile, rm, writeFile } from 'node:fs/promises';
 import { basename } from 'node:path';
 import { build, type BuildOptions, type Plugin } from 'esbuild';
+import { buildForPrograms } from './for-programs';
 import { noticesFor } from './notices';
 
 const isForDebugging = process.argv.includes('--debug');
@@ -33,6 +34,15 @@ const woff2Only: Plugin = {
     })),
 };
 
+/** jsonc-parser's main file hides its imports from bundlers. */
+const jsoncAsModule: Plugin = {
+  name: 'jsonc-as-module',
+  setup: (plugin) =>
+    plugin.onResolve({ filter: /^jsonc-parser$/ }, ({ kind, resolveDir }) =>
+      plugin.resolve('jsonc-parser/lib/esm/main.js', { kind, resolveDir }),
+    ),
+};
+
 async function main(): Promise<void> {
   await rm('dist', { recursive: true, force: true });
   const builds = await Promise.all([
@@ -54,7 +64,7 @@ async function main(): Promise<void> {
       target: 'node20',
       external: ['vscode'],
       alias: { debug: './scripts/no-debug.cjs' },
-      plugins: [lazyBundles],
+      plugins: [lazyBundles, jsoncAsModule],
       supported: { 'dynamic-import': false },
     }),
     build({
@@ -67,6 +77,7 @@ async function main(): Promise<void> {
       plugins: [lazyBundles, woff2Only],
     }),
   ]);
+  await buildForPrograms();
   await writeFile(
     'dist/THIRD-PARTY-NOTICES.txt',
     await noticesFor(builds.flatMap(({ metafile }) => Object.keys(metafile.inputs))),

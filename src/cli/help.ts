@@ -5,6 +5,7 @@ const WIDTH = 100;
 
 export function generalHelp(models: Declaration[]): string {
   return `Usage: stima MODEL [FILE…] [flags]
+       stima run NAME.stima.json [flags]
 
 Estimates parameters from a table, a workbook, a list of numbers or a log. Several files are one
 table, with a column "file". No file means standard input.
@@ -18,8 +19,21 @@ ${twoColumns(models.map(({ id, description }) => [id, description]))}
 }
 
 export function modelHelp(model: Declaration): string {
-  const flags = cliFlagsOf(model).map(({ flag, takes = '', help }) => [`--${flag} ${takes}`, help]);
-  return `Usage: stima ${model.id}${model.roles.length > 0 ? ' [FILE…]' : ''} [flags]\n\n${model.description}.\n\n${twoColumns(flags)}\n`;
+  return `Usage: stima ${model.id}${model.roles.length > 0 ? ' [FILE…]' : ''} [flags]\n\n${model.description}.\n\n${flagsHelp(model)}\n`;
+}
+
+export function runHelp(): string {
+  return `Usage: stima run NAME.stima.json [flags]
+
+Runs every saved analysis of the file. Each fault is named with its place, the other analyses still
+run, and the exit status is then 1.
+
+${flagsHelp()}
+`;
+}
+
+function flagsHelp(model?: Declaration): string {
+  return twoColumns(cliFlagsOf(model).map(({ flag, takes = '', help }) => [`--${flag} ${takes}`, help]));
 }
 
 function twoColumns(rows: string[][]): string {

@@ -3,8 +3,9 @@ import { version } from '../../package.json';
 import { DECLARATIONS } from '../engine/engine';
 import { analyse } from './analyse';
 import { parseArguments, UsageError } from './arguments';
-import { generalHelp, modelHelp } from './help';
+import { generalHelp, modelHelp, runHelp } from './help';
 import { EXIT, print } from './output';
+import { run } from './run';
 
 main(process.argv.slice(2)).then(
   (status) => (process.exitCode = status),
@@ -18,6 +19,10 @@ main(process.argv.slice(2)).then(
 async function main([id, ...args]: string[]): Promise<number> {
   if (['--help', '-h', 'help'].includes(id)) return print(generalHelp(DECLARATIONS));
   if (id === '--version') return print(version);
+  if (id === 'run') {
+    const parsed = parseArguments(undefined, args);
+    return parsed.delivery.help ? print(runHelp()) : run(parsed);
+  }
   const model = DECLARATIONS.find((declaration) => declaration.id === id);
   if (!model) throw new UsageError(id === undefined ? 'Name a model.' : `There is no model "${id}".`);
   const parsed = parseArguments(model, args);

@@ -81,10 +81,13 @@ export const COLUMNS = described(
 export const ANY_OPTIONS = described(named(v.unknown()), 'an object');
 export const SUMMARY = object({ n: v.number('a number'), mean: v.number('a number'), sd: v.number('a number') });
 
-const ARRAY = v.custom((value) => typeof value === 'object' && Number.isInteger((value as unknown[] | null)?.length));
+const ARRAY = v.pipe(
+  v.custom((value) => typeof value === 'object' && Number.isInteger((value as unknown[] | null)?.length)),
+  v.metadata({ like: v.array(v.number()) }),
+);
 const SOURCES = {
-  text: TEXT,
-  file: TEXT,
+  text: described(v.string(), 'text', 'The data itself.'),
+  file: described(v.string(), 'text', 'The path of a table, a workbook or a log.'),
   files: described(v.pipe(v.array(v.string()), v.minLength(1)), 'a list of paths'),
   arrays: described(named(ARRAY), 'names with an array of numbers each'),
   summary: SUMMARY,
@@ -111,13 +114,17 @@ export const REQUEST = object(
   ['model'],
 );
 
+/** The parts of a request that are the same for every model, as JSON can hold them. */
+export const SHARED_PARTS = { data: object(SOURCES), format: FORMAT, prepare: PREPARE };
+
 /** The request for one model as a file or another program writes it, for a JSON Schema. */
 export function requestSchema(model: Declaration): v.GenericSchema {
-  const roles = rolesOf(model).map(
-    ({ name, label, many }) => [name, described(v.nullable(many ? v.array(COLUMN) : COLUMN), label)] as const,
-  );
+  const roles = rolesOf(model).flatMap(({ name, alias, label, many }) => {
+    const schema = described(v.nullable(many ? v.union([v.array(COLUMN), COLUMN]) : COLUMN), label);
+    return [name, ...(alias ? [alias] : [])].map((key) => [key, schema] as const);
+  });
   const options = [...model.options, LEVEL].map((option) => [option.name, optionSchema(option)] as const);
-  const parts = { data: object(SOURCES), columns: object(Object.fromEntries(roles)), format: FORMAT, prepare: PREPARE };
+  const parts = { ...SHARED_PARTS, columns: object(Object.fromEntries(roles)) };
   return object(
     {
       model: described(v.literal(model.id), model.description),

@@ -65,6 +65,7 @@ export function asDraws({ result: { fits } }: Exported): string {
 function isTelling(note: Note): boolean {
   return (
     isLeading(note) ||
+    note.code === 'input-origin' ||
     ['model', 'origin', 'range', 'censored', 'carried-prior', 'reference-prior', 'one-side', 'time-origin'].includes(
       note.code,
     )
@@ -133,6 +134,6 @@ function written(rows: Cell[][], separator: string, decimal: string): string {
 }
 
 /** A spreadsheet would run text that starts like a formula; a leading apostrophe keeps it text. */
-function inert(text: string): string {
+export function inert(text: string): string {
   return /^\s*[=+\-@＝＋－＠]|^[\t\r\n]/.test(text) ? `'${text}` : text;
 }

@@ -41,7 +41,8 @@ export class Pool<T extends Tasks> {
   constructor(
     /** How many tasks one analysis should run at a time. */
     readonly size: number = Math.min(availableParallelism(), 8),
-    private readonly script: string = path.join(__dirname, 'worker.js'),
+    /** The workers' script, or what starts one. */
+    private readonly script: string | (() => Worker) = path.join(__dirname, 'worker.js'),
   ) {}
 
   /** Rejects with the signal's reason when cancelled, and with `WorkerDied` when the thread is lost. */
@@ -89,7 +90,7 @@ export class Pool<T extends Tasks> {
   }
 
   private start(): Worker {
-    const worker = new Worker(this.script, { execArgv: [] });
+    const worker = typeof this.script === 'string' ? new Worker(this.script, { execArgv: [] }) : this.script();
     const forget = (): void => {
       if (this.idle.includes(worker)) this.idle.splice(this.idle.indexOf(worker), 1);
     };
