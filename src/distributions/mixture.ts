@@ -7,7 +7,7 @@ import { onWholeLine } from './truncated';
 export interface Mixture extends Family {
   base: Family;
   /** Each component's weight and its parameters in the base family. */
-  componentsAt(parameters: number[]): { weight: number; values: number[] }[];
+  componentsAt: (parameters: number[]) => { weight: number; values: number[] }[];
 }
 
 /** Where the sorted values are cut to give the components their first guesses. */

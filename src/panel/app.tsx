@@ -5,17 +5,19 @@ import { declarationOf } from '../protocol/declaration';
 import type { Shown } from '../protocol/messages';
 import { Figure } from './figure';
 import { useKeptFocus } from './focus';
-import { ColumnsForm } from './form/columns-form';
-import { OptionsForm } from './form/options-form';
+import { Form } from './form/form';
 import { PriorOrigin } from './form/prior-origin';
+import { KeptInputs, Questions } from './form/questions';
 import { ReadingForm } from './form/reading-form';
+import { namesWithSettings, RowSettings } from './form/row-settings';
 import { Stepper } from './form/stepper';
 import { Header } from './header';
 import { tell } from './host';
-import { Answer } from './results/answer';
+import { Answer, Remarks } from './results/answer';
 import { Baseline } from './results/baseline';
 import { Details } from './results/details';
 import { RefusalNotice } from './results/notes';
+import { Simulate } from './results/simulate';
 import { usePanelState, type Busy, type PanelProps } from './state';
 
 /** The answer comes first, then the picture, then the detail. */
@@ -41,20 +43,29 @@ function Contents({ shown, change }: { shown: Shown; change: PanelProps['change'
   useLayoutEffect(() => scrollTo(0, 0), [opening]);
   const { result, plots = [] } = analysis;
   const props: PanelProps = { session, models, model: declarationOf(models, session.model), analysis, change };
-  const subject = result.status === 'fitted' && { model: declarationOf(models, result.model), result };
+  const subject = result.status === 'fitted' ? { model: declarationOf(models, result.model), result } : undefined;
   return (
     <>
-      <Header {...props} source={source} opening={opening} />
+      <Header {...props} source={source} opening={opening} isUnsaved={shown.isUnsaved} />
       <ReadingForm {...props} counts={shown.counts} lapsed={shown.lapsed} />
-      <div class="form">
-        <ColumnsForm {...props} />
-        <OptionsForm {...props} key={session.model} />
-      </div>
+      <Form {...props} key={`${opening} ${session.model}`} />
       <PriorOrigin {...props} />
       {result.status === 'refused' && <RefusalNotice {...props} reason={result.reason} />}
-      {subject && <Answer {...props} subject={subject} />}
+      <section aria-label={subject && 'Result'}>
+        {subject ? (
+          <Answer {...props} subject={subject} />
+        ) : (
+          namesWithSettings(props).map((name) => <RowSettings {...props} name={name} key={name} />)
+        )}
+        <Questions {...props} key={`${opening} ${session.model}`} />
+        {subject && <Remarks {...props} subject={subject} />}
+      </section>
+      <KeptInputs {...props} keptInputs={shown.keptInputs} />
       <Stepper {...props} />
-      {subject && <Baseline analysis={analysis} baseline={baseline} />}
+      <div class="form">
+        {subject && <Baseline analysis={analysis} baseline={baseline} />}
+        <Simulate {...props} subject={subject} />
+      </div>
       <div class="plots">
         {plots.map((plot) => (
           <Figure {...props} plot={plot} key={plot.id} />

@@ -21,11 +21,12 @@ export function positionalColumns({ session, analysis }: PanelProps): Columns {
 
 /** Under another model, the explained column stays so, and so do the groups and any role that both models have. */
 export function carriedColumns(props: PanelProps, explained: Column | undefined, next: Declaration): Columns {
+  if (next.roles.length === 0) return {};
   const role = mainRole(next);
   const isShared = (key: string): boolean =>
     key === 'by' || next.roles.some(({ name }) => name === key && name !== role.name);
   const kept = Object.entries(currentColumns(props)).filter(
-    ([key]) => key !== mainRole(props.model).name && isShared(key),
+    ([key]) => key !== props.model.roles.find((each) => each === mainRole(props.model))?.name && isShared(key),
   );
   const first = props.analysis.columns.find(({ numeric }) => numeric)?.name;
   return {

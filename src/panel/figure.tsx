@@ -66,7 +66,9 @@ export function Figure({ plot: given, ...props }: PanelProps & { plot: Plot }): 
       {(plot.caption || plot.controls || plot.setsRange) && (
         <div class="form remark">
           <ViewControls {...props} plot={plot} />
-          {plot.caption} {plot.setsRange && 'Drag across the plot to fit a range of x.'}
+          {plot.caption}{' '}
+          {plot.setsRange &&
+            `Drag across the plot to ${plot.marks[0].type === 'bars' ? 'set the window' : 'fit a range of x'}.`}
           {plot.setsRange && <ResetRange {...props} />}
         </div>
       )}

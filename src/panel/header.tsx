@@ -9,11 +9,11 @@ import { Select } from './form/controls';
 import { tell } from './host';
 import type { PanelProps } from './state';
 
-export function Header(props: PanelProps & { source: string; opening: number }): JSX.Element {
-  const { session, model, analysis, change, models, source, opening } = props;
+export function Header(props: PanelProps & { source: string; opening: number; isUnsaved?: boolean }): JSX.Element {
+  const { session, model, analysis, change, models, source, opening, isUnsaved } = props;
   const { reading } = analysis;
   const isTyped = session.source.kind === 'summary' || reading?.layout === 'given';
-  const subject = isTyped || reading?.used.length ? subjectOf(model, reading) : undefined;
+  const subject = isTyped || reading?.used.length ? subjectOf(model, reading) || model.title : undefined;
   // Going back to a model finds it as it was left, for as long as the data is the same.
   const left = useMemo(
     () => ({ options: new Map<string, Session['options']>(), explained: undefined as Column | undefined }),
@@ -21,7 +21,7 @@ export function Header(props: PanelProps & { source: string; opening: number }):
   );
 
   const switchTo = (id: string): void => {
-    const main = currentColumns(props)[mainRole(model).name];
+    const main = model.roles.length > 0 ? currentColumns(props)[mainRole(model).name] : left.explained;
     left.explained = Array.isArray(main) ? (left.explained ?? main[0]) : (main ?? undefined);
     left.options.set(model.id, session.options);
     const options = { ...left.options.get(id), level: session.options.level, first: undefined };
@@ -32,6 +32,7 @@ export function Header(props: PanelProps & { source: string; opening: number }):
   return (
     <header>
       <h1>
+        {session.saved && `${session.saved.name}: `}
         {subject} {source && !isTyped && <span class={subject && 'source'}>{source}</span>}
       </h1>
       <div class="actions">
@@ -42,6 +43,11 @@ export function Header(props: PanelProps & { source: string; opening: number }):
           choices={models.map(({ id, title }) => [id, title])}
           onChange={switchTo}
         />
+        {isUnsaved && (
+          <button title="Writes the changes back to the saved analysis" onClick={() => tell({ type: 'save' })}>
+            Save
+          </button>
+        )}
         <button disabled={analysis.result.status !== 'fitted'} onClick={() => tell({ type: 'export' })}>
           Export…
         </button>

@@ -12,6 +12,6 @@ export function summaryOf(arrays: Record<string, ArrayLike<number>>): Summary {
 }
 
 /** The one fit of a family, or the ranking, or the refusal. */
-export function loneFit(outcome) {
-  return outcome.fits?.length === 1 ? outcome.fits[0] : outcome;
+export function loneFit(outcome: object): object {
+  return 'fits' in outcome && Array.isArray(outcome.fits) && outcome.fits.length === 1 ? outcome.fits[0] : outcome;
 }

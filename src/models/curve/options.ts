@@ -38,6 +38,7 @@ export const CURVE_OPTIONS: Option[] = [
     kind: 'choice',
     choices: NOISES.map(({ id, label }) => ({ value: id, label })),
     unset: 'From the data',
+    advanced: true,
   },
   { name: 'range', label: 'Range of x', help: 'Fit only the rows with x in this range, ends included.', kind: 'range' },
   {

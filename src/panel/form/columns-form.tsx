@@ -1,22 +1,33 @@
 import type { JSX } from 'preact';
 import { parseOption, printOption } from '../../report/option-text';
 import { percent } from '../../report/round';
-import { BY, LEVEL, mainRole, ROW_NUMBER, type Role } from '../../protocol/declaration';
+import { LEVEL, rolesOf, type Role } from '../../protocol/declaration';
 import { forOtherData, type Source } from '../../protocol/session';
 import { currentColumns } from '../columns';
 import type { PanelProps } from '../state';
+import { ColumnBox } from './column-box';
 import { Checkbox, Field, Select, TextBox, UseEditor } from './controls';
 
 const LEVELS = [0.6827, 0.8, 0.9, 0.95, 0.99, 0.999];
 const SUMMARY_LABELS = { n: 'n', mean: 'Mean', sd: 'SD' };
 
 /** Which data the model gets, and the level of its intervals. */
-export function ColumnsForm(props: PanelProps): JSX.Element {
+export function ColumnsForm({ showsAll, ...props }: PanelProps & { showsAll: boolean }): JSX.Element {
   const { session, model, analysis, change } = props;
   const { source, options } = session;
-  const roles = analysis.columns.length > 1 ? [...model.roles, BY] : [];
+  // Error bars have their place beside the column that they belong to.
+  const roles = analysis.columns.length > 0 ? rolesOf(model).filter(({ name }) => name !== 'sigma') : [];
+  const { sheet, sheets = [] } = analysis.reading ?? {};
   return (
     <div class="inline" role="group" aria-label="Data">
+      {sheets.length > 1 && (
+        <Select
+          label="Sheet"
+          value={sheet ?? ''}
+          choices={sheets.map((name) => [name, name])}
+          onChange={(name) => change({ format: { sheet: name }, columns: {}, prepare: undefined, view: {} })}
+        />
+      )}
       {source.kind === 'summary' ? (
         <SummaryFields {...props} summary={source.summary} />
       ) : (
@@ -24,7 +35,7 @@ export function ColumnsForm(props: PanelProps): JSX.Element {
           role.many ? (
             <ManyColumns {...props} role={role} key="many" />
           ) : (
-            <OneColumn {...props} role={role} key={role.name} />
+            <ColumnBox {...props} showsAll={showsAll} role={role} key={role.name} />
           ),
         )
       )}
@@ -53,43 +64,6 @@ export function ColumnsForm(props: PanelProps): JSX.Element {
       )}
     </div>
   );
-}
-
-function OneColumn({ role, ...props }: PanelProps & { role: Role }): JSX.Element | null {
-  const { session, model, analysis, change } = props;
-  const chosen = currentColumns(props);
-  const current = String(chosen[role.name] ?? inferredErrors(props, role) ?? '');
-  const offered = analysis.columns
-    .filter(({ numeric, holds }) => numeric || holds || role === BY || role.isLabel || role.divides)
-    .map(({ name }) => name);
-  const isSpare = offered.some((name) => !Object.values(chosen).includes(name));
-  if (role.absent === 'allowed' && !current && !isSpare) return null;
-
-  const unset = role.absent === 'row-number' ? [ROW_NUMBER, 'row number'] : ['', role.absent ? 'none' : 'choose…'];
-  const named = [
-    ...(role.absent ? [unset] : []),
-    ...offered.filter((name) => name !== unset[0]).map((name) => [name, name]),
-  ];
-  // What is in force is always on the list, be it a formula or a column that has gone.
-  const choices = named.some(([value]) => value === current) ? named : [[current, current || 'choose…'], ...named];
-  const choose = (name: string): void => {
-    // A range is in the units of x.
-    const isRangeStale = role.name === 'x' && model.options.some((option) => option.name === 'range');
-    change({
-      columns: { ...chosen, [role.name]: name || null },
-      view: {},
-      ...(isRangeStale && { options: { ...session.options, range: undefined } }),
-    });
-  };
-  return <Select label={role.label} value={current} choices={choices} onChange={choose} />;
-}
-
-/** Where the error bars come from when no column was named for them. */
-function inferredErrors({ session, model, analysis }: PanelProps, role: Role): string | undefined {
-  if (role.name !== 'sigma' || session.columns.sigma === null) return undefined;
-  const used = analysis.reading?.used ?? [];
-  const main = used.findIndex((column) => column.role === mainRole(model).name);
-  return used.find(({ errorOf }) => errorOf === main)?.from;
 }
 
 function ManyColumns({ role, ...props }: PanelProps & { role: Role }): JSX.Element {

@@ -31,19 +31,25 @@ export function Select({ label, hideLabel, help, value, choices, onChange }: Sel
   );
 }
 
-interface TextBoxProps {
+export interface TextBoxProps {
   label: string;
   value: string;
   placeholder?: string;
   required?: boolean;
   class?: string;
+  /** The id of a list of suggestions. */
+  list?: string;
   /** Whether a text looks finished, so that a pause may commit it. */
   isComplete?: (text: string) => boolean;
   onCommit: (text: string) => void;
 }
 
-/** Commits on Enter, on leaving, and after a pause. What is being typed is never overwritten. */
-export function TextBox({ label, value, isComplete, onCommit, ...attributes }: TextBoxProps): JSX.Element {
+/** The text of a box, which is committed when it is finished or after a pause. What is being typed is never overwritten. */
+export function useDraft(
+  value: string,
+  onCommit: TextBoxProps['onCommit'],
+  isComplete?: TextBoxProps['isComplete'],
+): { text: string } & Record<'type' | 'finish', (text: string) => void> {
   const [draft, setDraft] = useState<string>();
   const typing = useRef({ isPending: false, pause: 0, onCommit }).current;
   typing.onCommit = onCommit;
@@ -54,24 +60,32 @@ export function TextBox({ label, value, isComplete, onCommit, ...attributes }: T
     if (typing.isPending) typing.onCommit(text);
     typing.isPending = false;
   };
-  const type = (text: string): void => {
-    setDraft(text);
-    clearTimeout(typing.pause);
-    typing.isPending = true;
-    if (isComplete?.(text) ?? true) typing.pause = setTimeout(() => commit(text), TYPING_SETTLES_MS);
+  return {
+    text: draft ?? value,
+    type(text) {
+      setDraft(text);
+      clearTimeout(typing.pause);
+      typing.isPending = true;
+      if (isComplete?.(text) ?? true) typing.pause = setTimeout(() => commit(text), TYPING_SETTLES_MS);
+    },
+    finish(text) {
+      commit(text);
+      setDraft(undefined);
+    },
   };
-  const finish = (text: string): void => {
-    commit(text);
-    setDraft(undefined);
-  };
+}
+
+export function TextBox({ label, value, isComplete, onCommit, ...attributes }: TextBoxProps): JSX.Element {
+  const { text, type, finish } = useDraft(value, onCommit, isComplete);
   return (
     <input
       {...attributes}
       type="text"
       spellcheck={false}
       aria-label={label}
-      value={draft ?? value}
+      value={text}
       onInput={(event) => type(event.currentTarget.value)}
+      onChange={(event) => attributes.list && finish(event.currentTarget.value)}
       onBlur={(event) => finish(event.currentTarget.value)}
       onKeyDown={(event) => event.key === 'Enter' && finish(event.currentTarget.value)}
     />

@@ -19,7 +19,7 @@ export function ReadingForm({
 }: PanelProps & Pick<Shown, 'counts' | 'lapsed'>): JSX.Element | null {
   const { session, analysis, change } = props;
   const { reading } = analysis;
-  if (session.source.kind === 'summary' || reading?.layout === 'given') return null;
+  if (props.model.roles.length === 0 || session.source.kind === 'summary' || reading?.layout === 'given') return null;
   const facts = [counts, reading && formatOf(reading), isCorrected(session.format) && 'corrected'];
   return (
     <>
@@ -115,7 +115,7 @@ function Corrections(props: PanelProps): JSX.Element {
   );
 }
 
-function Preview({ reading: { used, preview, lines } }: { reading: Reading }): JSX.Element | null {
+export function Preview({ reading: { used, preview, lines } }: { reading: Reading }): JSX.Element | null {
   if (preview.length === 0) return null;
   return (
     <table>
@@ -126,8 +126,14 @@ function Preview({ reading: { used, preview, lines } }: { reading: Reading }): J
       )}
       <tr>
         <th scope="col">Line</th>
-        {used.map(({ name, unit }) => (
-          <th scope="col">{unit && !name.includes(unit) ? `${name} (${unit})` : name}</th>
+        {used.map(({ name, unit, errorOf }) => (
+          <th scope="col">
+            {errorOf !== undefined
+              ? `± ${used[errorOf].name}${name === used[errorOf].name ? '' : ` from ${name}`}`
+              : unit && !name.includes(unit)
+                ? `${name} (${unit})`
+                : name}
+          </th>
         ))}
       </tr>
       {preview.map(({ line, cells }) => (
@@ -135,8 +141,12 @@ function Preview({ reading: { used, preview, lines } }: { reading: Reading }): J
           <th scope="row">
             <LineLink line={line} />
           </th>
-          {cells.map((cell) => (
-            <td>{typeof cell === 'number' ? plain(cell, 15) : (cell ?? <em>missing</em>)}</td>
+          {cells.map((cell, i) => (
+            <td>
+              {typeof cell === 'number'
+                ? plain(used[i]?.errorOf === undefined ? cell : Math.abs(cell), used[i]?.position ? 15 : 6)
+                : (cell ?? <em>missing</em>)}
+            </td>
           ))}
         </tr>
       ))}

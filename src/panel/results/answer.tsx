@@ -1,82 +1,151 @@
 import type { JSX } from 'preact';
+import type { Note } from '../../protocol/result';
+import { changesTables, comparisonsTable } from '../../report/comparisons';
 import { dataUnit } from '../../report/labels';
+import { isLeading } from '../../report/report';
 import { counted } from '../../report/round';
 import {
   companionTable,
-  estimatesTable,
   fitTitle,
   matrixTables,
   overviewTable,
+  predictionsTable,
   statisticsTable,
   type Subject,
 } from '../../report/tables';
-import { comparisonsTable } from '../../report/comparisons';
 import type { PanelProps } from '../state';
+import { Estimates } from './estimates';
 import { Grid } from './grid';
 import { Notes } from './notes';
 
-const MOST_NOTES = 5;
+type AnswerProps = PanelProps & { subject: Subject };
 
-/** The groups or families side by side, then the estimates of the one that is drawn, and what to know about them. */
-export function Answer({ subject, ...props }: PanelProps & { subject: Subject }): JSX.Element {
+/** The groups, families or runs side by side, then the estimates of the one that is drawn. */
+export function Answer({ subject, ...props }: AnswerProps): JSX.Element {
   const { session, analysis, change } = props;
   const { model, result } = subject;
   const index = analysis.shown ?? 0;
   const fit = result.fits[index];
-  const overview = overviewTable(subject, index);
-  const comparisons = comparisonsTable(subject);
-  const headlines = statisticsTable(subject, fit, 'headline').rows;
-  const pick = {
-    index: overview?.fits.indexOf(index) ?? 0,
-    onPick: (row: number) => {
-      const { group, family } = result.fits[overview?.fits[row] ?? 0];
+  const pickAmong = (fits: number[], shown: number): Parameters<typeof Grid>[0]['pick'] => ({
+    index: shown,
+    count: fits.length,
+    onPick(row) {
+      const { group, each, family } = result.fits[fits[row]];
       // Another group's row shows its best family, which the user has not thereby picked.
-      change({ view: { ...session.view, group, family: group === fit.group ? family : undefined } });
+      change({ view: { ...session.view, group, each, family: group === fit.group ? family : undefined } });
     },
-  };
-  const notes = [...fit.notes, ...result.notes.filter(({ group = fit.group }) => group === fit.group)];
-  notes.sort((a, b) => Number(b.warning ?? false) - Number(a.warning ?? false));
+  });
+  if (model.comparesRuns)
+    return (
+      <>
+        {changesTables(subject).map((table) => (
+          <Grid
+            table={table}
+            label={`Changes in ${table.head[2]}`}
+            class="changes"
+            pick={pickAmong(
+              table.fits,
+              table.fits.findIndex((i) => result.fits[i].each === fit.each),
+            )}
+          />
+        ))}
+      </>
+    );
+
+  const [overview, comparisons] = [overviewTable(subject, index), comparisonsTable(subject)];
+  const isRanking = fit.family !== undefined && overview?.head[0] === 'Family';
   return (
-    <section aria-label="Result">
-      {overview && <Grid table={overview} label={fit.family ? 'Families, best first' : 'Groups'} pick={pick} />}
+    <>
+      {overview && (
+        <Grid
+          table={overview}
+          label={isRanking ? 'Families, best first' : 'Groups'}
+          pick={pickAmong(overview.fits, overview.fits.indexOf(index))}
+        />
+      )}
       {comparisons && <Grid table={comparisons} label="Comparisons" class="estimates" />}
+      <Notes {...props} notes={result.notes.filter(isAboutGroups)} />
       {fitTitle(model, fit) && <h2>{fitTitle(model, fit)}</h2>}
-      <div aria-live="polite">
-        <Grid table={estimatesTable(subject, fit)} label="Estimates" class="estimates" />
-      </div>
-      {model.roles[0].many &&
+      <Estimates {...props} subject={subject} fit={fit} />
+      <Grid table={predictionsTable(subject, fit)} label="From the curve" class="estimates" />
+      {model.roles[0]?.many &&
         matrixTables(subject, fit)
           .slice(0, 1)
           .map((table) => <Grid table={table} label={table.head[0]} class="matrix" />)}
-      <Pairs pairs={headlines} label="Main statistics" />
-      {analysis.robust && (
-        <Pairs
-          pairs={companionTable(model.companion ?? model, analysis.robust, dataUnit(model, result.data)).rows}
-          label="Percentiles"
-          help={analysis.robust.notes
-            .filter(({ code }) => code !== 'open-interval')
-            .map(({ message }) => message)
-            .join(' ')}
-        />
-      )}
-      <Notes {...props} notes={notes.slice(0, MOST_NOTES)} />
-      {notes.length > MOST_NOTES && (
-        <details>
-          <summary>{counted(notes.length - MOST_NOTES, 'more note')}</summary>
-          <Notes {...props} notes={notes.slice(MOST_NOTES)} />
-        </details>
-      )}
-    </section>
+    </>
   );
 }
 
-function Pairs({ pairs, label, help }: { pairs: string[][]; label: string; help?: string }): JSX.Element | null {
+function isAboutGroups({ code }: Note): boolean {
+  return code === 'sharing' || code === 'pairing';
+}
+
+const MOST_NOTES = 4;
+
+/** What to know about the estimates: the main statistics, warnings, what the errors assume, and other remarks. */
+export function Remarks({ subject, ...props }: AnswerProps): JSX.Element {
+  const { model, result } = subject;
+  const { shown = 0, robust } = props.analysis;
+  const fit = result.fits[shown];
+  const all = [
+    ...fit.notes,
+    ...result.notes.filter((note) => (note.group ?? fit.group) === fit.group && !isAboutGroups(note)),
+  ];
+  const rankOf = (note: Note): number => (note.warning ? 0 : isLeading(note) ? 1 : note.fixes ? 2 : 3);
+  // A verdict without doubts shares a line with what the errors assume.
+  const calm = all.find(
+    ({ code, warning }) =>
+      code === 'verdict' && !warning && all.some((other) => other.code === 'errors' && !other.warning),
+  );
+  const notes = all
+    .flatMap((note) =>
+      note === calm || note.code === 'first'
+        ? []
+        : calm && note.code === 'errors'
+          ? { ...note, message: `${calm.message} ${note.message}` }
+          : note,
+    )
+    .sort((a, b) => rankOf(a) - rankOf(b));
+  const count = Math.max(notes.length > MOST_NOTES + 1 ? MOST_NOTES : notes.length, notes.filter(isLeading).length);
+  return (
+    <>
+      <Pairs pairs={statisticsTable(subject, fit, 'headline').rows} label="Main statistics" />
+      {robust && model.companion && (
+        <Pairs
+          pairs={companionTable(model.companion, robust, dataUnit(model, result.data)).rows}
+          label="Percentiles"
+          title="In the sample:"
+          help={robust.notes.find(({ code }) => code === 'quantile-rule')?.message}
+        />
+      )}
+      <Notes {...props} notes={notes.slice(0, count)} />
+      {notes.length > count && (
+        <details>
+          <summary>{counted(notes.length - count, 'more note')}</summary>
+          <Notes {...props} notes={notes.slice(count)} />
+        </details>
+      )}
+    </>
+  );
+}
+
+function Pairs({
+  pairs,
+  label,
+  title,
+  help,
+}: {
+  pairs: string[][];
+  label: string;
+  title?: string;
+  help?: string;
+}): JSX.Element | null {
   if (pairs.length === 0) return null;
   return (
     <dl aria-label={label} title={help}>
-      {pairs.map(([name, value]) => (
+      {pairs.map(([name, value], i) => (
         <div>
-          <dt>{name}</dt> <dd>{value}</dd>
+          <dt>{i === 0 && title ? `${title} ${name}` : name}</dt> <dd>{value}</dd>
         </div>
       ))}
     </dl>

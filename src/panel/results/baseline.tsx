@@ -19,14 +19,14 @@ export function Baseline({
       {label}
     </button>
   );
-  if (!baseline) return <div class="form">{pin('Pin as baseline', true)}</div>;
+  if (!baseline) return pin('Pin as baseline', true);
 
-  const { label, n, mean, sd = 0, unit = '' } = baseline;
+  const { label, n, mean, sd = 0, unit = '', dependence } = baseline;
   return (
-    <section class="baseline" aria-label="Baseline">
+    <section class="baseline wide" aria-label="Baseline">
       <p>
         <strong>Baseline</strong> {label}: {counted(n, 'value')}, mean{' '}
-        {rounded({ value: mean, se: sd / Math.sqrt(n) }).estimate} {unit}
+        {rounded({ value: mean, se: sd * Math.sqrt((dependence?.inflation ?? 1) / n) }).estimate} {unit}
       </p>
       {!versus && <p class="remark">Analyse another sample to compare it with this one.</p>}
       {versus &&

@@ -9,13 +9,14 @@ interface GridProps {
   table: TextTable;
   label: string;
   class?: string;
-  /** Makes the rows a choice. */
-  pick?: { index: number; onPick: (index: number) => void };
+  /** Makes the first `count` rows a choice. */
+  pick?: { index: number; count: number; onPick: (index: number) => void };
 }
 
 export function Grid({ table: { head, rows }, label, pick, ...attributes }: GridProps): JSX.Element | null {
   const [most, setMost] = useState(ROWS_AT_FIRST);
   if (rows.length === 0) return null;
+  const isPickable = (index: number): boolean => index < (pick?.count ?? 0);
   return (
     <div class="scrolls">
       <table {...attributes} aria-label={label}>
@@ -24,10 +25,13 @@ export function Grid({ table: { head, rows }, label, pick, ...attributes }: Grid
         </thead>
         <tbody>
           {rows.slice(0, most).map(([name, ...cells], index) => (
-            <tr class={pick && (index === pick.index ? 'picked' : 'pickable')} onClick={() => pick?.onPick(index)}>
+            <tr
+              class={isPickable(index) ? (index === pick?.index ? 'picked' : 'pickable') : pick && 'total'}
+              onClick={() => isPickable(index) && pick?.onPick(index)}
+            >
               <th scope="row">
-                {pick ? (
-                  <button class="link" aria-pressed={index === pick.index}>
+                {isPickable(index) ? (
+                  <button class="link" aria-pressed={index === pick?.index}>
                     {name}
                   </button>
                 ) : (

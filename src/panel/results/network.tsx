@@ -8,9 +8,15 @@ const MOST_DRAWN = 4;
 export function Network({ parameters, n }: { parameters: NetworkNode[]; n: number }): JSX.Element {
   const indices = n <= MOST_DRAWN ? Array.from({ length: n }, (_, i) => String(i + 1)) : ['1', '2', '', 'n'];
   const place = (index: number, count: number, gap: number): number => WIDTH / 2 + gap * (index - (count - 1) / 2);
-  const causes = parameters.map((parameter, i) => ({ ...parameter, x: place(i, parameters.length, 90) }));
+  const causes = parameters.map((parameter, i) => ({
+    ...parameter,
+    x: place(i, parameters.length, Math.min(90, WIDTH / parameters.length)),
+  }));
   const observations = indices.map((index, i) => ({ index, x: place(i, indices.length, 72) }));
-  const symbols = parameters.map(({ symbol }) => symbol).join(' and ');
+  const symbols = parameters
+    .map(({ symbol }) => symbol)
+    .join(', ')
+    .replace(/, (?!.*, )/, ' and ');
   return (
     <figure class="network">
       <svg
@@ -43,8 +49,14 @@ export function Network({ parameters, n }: { parameters: NetworkNode[]; n: numbe
 function Node({ x, y, known, symbol, index }: NetworkNode & { x: number; y: number; index?: string }): JSX.Element {
   return (
     <>
-      <circle cx={x} cy={y} r={RADIUS} class={known ? 'known' : undefined} />
-      <text x={x} y={y + 5}>
+      <ellipse
+        cx={x}
+        cy={y}
+        rx={Math.min(Math.max(RADIUS, 4 * symbol.length + 6), 27)}
+        ry={RADIUS}
+        class={known ? 'known' : undefined}
+      />
+      <text x={x} y={y + 5} font-size={Math.min(16, 90 / symbol.length)}>
         {symbol}
         <tspan dy="4">{index}</tspan>
       </text>
