@@ -18,7 +18,7 @@ const LAYERS = {
   engine: ['models', 'inference', 'report', 'data', 'numeric', 'formula', 'threads', 'protocol', 'node:'],
   saved: ['engine', 'inference', 'formula', 'numeric', 'report', 'protocol', 'node:'],
   cli: ['saved', 'engine', 'chart', 'report', 'protocol', 'node:'],
-  editor: ['saved', 'engine', 'data', 'report', 'protocol', 'vscode', 'node:'],
+  editor: ['saved', 'engine', 'inference', 'formula', 'data', 'report', 'protocol', 'vscode', 'node:'],
   panel: ['chart', 'report', 'protocol', 'preact'],
 };
 const FOLDERS = Object.keys(LAYERS).filter((layer) => !layer.includes('/'));

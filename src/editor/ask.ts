@@ -16,3 +16,7 @@ export async function ask<T extends vscode.QuickPickItem>(
 export function withoutIcons(text: string): string {
   return text.replaceAll('$(', '\\$(');
 }
+
+export function itemFor(uri: vscode.Uri): vscode.QuickPickItem & { uri: vscode.Uri } {
+  return { label: withoutIcons(vscode.workspace.asRelativePath(uri)), uri };
+}

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import type { Control, Request } from '../protocol/request';
 import type { Result } from '../protocol/result';
-import { COMMAND_NAMES, PANEL_TYPE } from './names';
+import { COMMAND_NAMES, PANEL_TYPE, SAVED_FILES, TOOL_NAMES } from './names';
 import { isDataFile, numbersSelected, setting } from './triggers';
 import type { Workbench } from './workbench';
 
@@ -14,9 +14,10 @@ const SELECTION_SETTLES_MS = 150;
 
 /** Registers everything and computes nothing: the workbench, with all the numerics, is a bundle loaded on first use. */
 export function activate(context: vscode.ExtensionContext): Api {
+  const staleLenses = new vscode.EventEmitter<void>();
   let loading: Promise<Workbench> | undefined;
   const workbench = (): Promise<Workbench> =>
-    (loading ??= import('./workbench').then(({ Workbench }) => new Workbench(context)));
+    (loading ??= import('./workbench').then(({ Workbench }) => new Workbench(context, () => staleLenses.fire())));
 
   let settling: NodeJS.Timeout | undefined;
   const updateStatus = (): void => {
@@ -51,6 +52,29 @@ export function activate(context: vscode.ExtensionContext): Api {
           : undefined;
       },
     }),
+    staleLenses,
+    vscode.languages.registerCodeLensProvider(
+      { pattern: SAVED_FILES },
+      {
+        onDidChangeCodeLenses: staleLenses.event,
+        // A diff shows an old version under another scheme, beside which there is no data.
+        provideCodeLenses: async (document) =>
+          document.uri.scheme === 'git' ? [] : (await workbench()).lenses.provide(document),
+      },
+    ),
+    vscode.languages.registerCompletionItemProvider(
+      { pattern: SAVED_FILES },
+      {
+        provideCompletionItems: async (document, position) => (await workbench()).complete(document, position),
+      },
+      '"',
+    ),
+    ...TOOL_NAMES.map((name) =>
+      vscode.lm.registerTool<object>(name, {
+        prepareInvocation: async ({ input }) => (await workbench()).prepareTool(input),
+        invoke: async ({ input }, token) => (await workbench()).invokeTool(name, input, token),
+      }),
+    ),
     vscode.window.onDidChangeTextEditorSelection(updateStatus),
     vscode.window.onDidChangeActiveTextEditor(updateStatus),
     // A program that writes the file anew changes the numbers and leaves the selection where it is.

@@ -3,6 +3,7 @@ import { plain, rounded } from '../report/round';
 import type { ColumnSummary } from '../protocol/analysis';
 import { isRefusal } from '../protocol/result';
 import { grouped } from '../protocol/words';
+import { DRIFT } from './hover/content';
 import { sourceOfEditor } from './sources/source';
 import { openSource } from './sources/table';
 import type { Services } from './services';
@@ -25,11 +26,11 @@ export class StatusItem {
     if (signal.aborted) return;
     if (!summary || summary.n < 2) return this.item.hide();
 
-    const { n, mean, sd = 0, median, unit } = summary;
+    const { n, mean, sd = 0, median, unit, drifts } = summary;
     // In a status item, $(name) would become an icon.
     const shown = `${rounded(mean).estimate} ${unit?.replaceAll('$(', '$ (') ?? ''}`.trim();
     this.item.text = `n = ${grouped(n)}, mean ${shown}`;
-    this.item.tooltip = `SD ${plain(sd, 3)}, median ${plain(median)}. Click to open in Stima.`;
+    this.item.tooltip = `SD ${plain(sd, 3)}, median ${plain(median)}. ${drifts ? `${DRIFT} ` : ''}Click to open in Stima.`;
     this.item.command = { title: 'Open in Stima', command: 'stima.gaussian', arguments: [editor?.document.uri] };
     this.item.show();
   }

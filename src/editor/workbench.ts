@@ -5,13 +5,19 @@ import type { Result } from '../protocol/result';
 import { COMMANDS } from './commands';
 import { hoverAt } from './hover/hover';
 import { IdleTimer } from './idle';
-import type { CommandName } from './names';
+import { KeptInputs } from './inputs/kept';
+import type { CommandName, ToolName } from './names';
 import { Panels } from './panel/panels';
+import { completeReferences } from './saved/completion';
+import { SavedFiles } from './saved/files';
+import { Lenses } from './saved/lenses';
 import type { Services } from './services';
 import { releaseCopies } from './sources/data';
 import { renaming } from './sources/watch';
 import { StatusItem } from './status-item';
 import { Store } from './store';
+import { invokeTool, prepareTool } from './tools';
+import { exists } from './workspace';
 
 /** The extension host is shared, and the caches can hold more than a gigabyte of it. */
 const RELEASE_AFTER_MS = 3 * 60_000;
@@ -23,18 +29,26 @@ export class Workbench implements Services {
     this.engine.dispose();
     releaseCopies();
   });
+  readonly savedFiles: SavedFiles = new SavedFiles(this);
+  readonly kept = new KeptInputs();
+  readonly lenses: Lenses;
   readonly store: Store;
   readonly panels: Panels;
   readonly status: StatusItem;
   private channel?: vscode.LogOutputChannel;
 
-  constructor(readonly context: vscode.ExtensionContext) {
-    this.store = new Store(context, exists);
+  constructor(
+    readonly context: vscode.ExtensionContext,
+    onStaleLenses: () => void,
+  ) {
+    this.lenses = new Lenses(this, onStaleLenses);
+    this.store = new Store(context, (uri) => exists(vscode.Uri.parse(uri)));
     this.panels = new Panels(this);
     this.status = new StatusItem(this);
     context.subscriptions.push(
       this.engine,
       this.idle,
+      this.lenses,
       this.panels,
       this.status,
       vscode.workspace.onDidRenameFiles((event) => this.store.rename(renaming(event))),
@@ -49,7 +63,7 @@ export class Workbench implements Services {
 
   async run(name: CommandName, args: unknown[]): Promise<void> {
     try {
-      await this.idle.during(() => COMMANDS[name](this, ...args));
+      await this.idle.during(async () => COMMANDS[name](this, ...args));
     } catch (error) {
       this.logBug(error);
       throw error;
@@ -65,11 +79,19 @@ export class Workbench implements Services {
     return this.idle.during(() => hoverAt(this, document, position, selecting, token));
   }
 
+  complete(document: vscode.TextDocument, position: vscode.Position): Promise<vscode.CompletionItem[]> {
+    return completeReferences(this.lenses, document, position);
+  }
+
+  prepareTool(input: object): Promise<vscode.PreparedToolInvocation> {
+    return prepareTool(input);
+  }
+
+  invokeTool(name: ToolName, input: object, token: vscode.CancellationToken): Promise<vscode.LanguageModelToolResult> {
+    return this.idle.during(() => invokeTool(this, name, input, token));
+  }
+
   estimate(request: Request, control?: Control): Promise<Result> {
     return this.idle.during(() => this.engine.estimate(request, control));
   }
-}
-
-async function exists(uri: string): Promise<boolean> {
-  return vscode.workspace.fs.stat(vscode.Uri.parse(uri)).then(Boolean, () => false);
 }

@@ -40,7 +40,8 @@ export type ToHost =
   | { type: 'use-editor' }
   | { type: 'carry-prior' }
   | { type: 'drop-prior' }
-  | { type: 'reveal'; lines: number[] }
+  /** Where several files are read, `file` is the name that the column `file` has for these lines. */
+  | { type: 'reveal'; lines: number[]; file?: string }
   | { type: 'reveal-range'; range: Range }
   | { type: 'export' }
   /** Writes the session back to its saved analysis. */

@@ -16,8 +16,12 @@ export interface Session {
   /** The file that the prior in `options` was typed for, where that is not this one. */
   typedFor?: string;
   lastSeen?: LastSeen;
-  /** The saved analysis that it was opened from, or last saved as. */
-  saved?: { uri: string; name: string };
+  /** The saved analysis that it was opened from, or last saved as. `digest` is of what both last asked alike. */
+  saved?: { uri: string; name: string; digest?: string };
+  /** The next command opens another panel, and leaves this one in sight. */
+  isKept?: boolean;
+  /** Where measured inputs came from, by their value as `options.given` has it, which outlasts a change of name. */
+  origins?: Record<string, string>;
 }
 
 /** The user's corrections to the reading. The selection belongs to the source. */

@@ -31,7 +31,10 @@ const SOURCES: Record<Source['kind'], v.GenericSchema> = {
   text: object({ kind: TEXT, label: TEXT, text: TEXT }),
   summary: object({ kind: TEXT, summary: object({}, { n: TYPED, mean: TYPED, sd: TYPED }) }),
 };
-const KIND = v.looseObject({ kind: v.picklist(Object.keys(SOURCES), 'resource, text or summary') }, 'an object');
+const KIND = v.looseObject(
+  { kind: v.picklist(Object.keys(SOURCES), 'resource, files, text, summary or none') },
+  'an object',
+);
 const SOURCE = v.lazy((source) => (v.is(KIND, source) ? SOURCES[source.kind as Source['kind']] : KIND));
 
 const STAMP = object({ digest: TEXT, lines: list(TEXT) });
@@ -60,7 +63,14 @@ const SESSION = object(
     ...ANALYSIS,
     view: object({}, { ...PLOT_SETTINGS, group: TEXT, family: TEXT, each: TEXT, logX: FLAG }),
   },
-  { prepare: PREPARE, ...PRIOR, lastSeen: LAST_SEEN },
+  {
+    prepare: PREPARE,
+    ...PRIOR,
+    lastSeen: LAST_SEEN,
+    saved: object({ uri: TEXT, name: TEXT }, { digest: TEXT }),
+    isKept: FLAG,
+    origins: v.record(TEXT, TEXT, 'an object'),
+  },
 );
 const SESSION_1 = object(
   { version: v.literal(1), ...ANALYSIS, view: object({}, { ...PLOT_SETTINGS, shown: NUMBER }) },

@@ -20,6 +20,13 @@ export function withAnalysis(text: string, name: string, request: Request, befor
   return rewritten(text, ['analyses', name], request, before);
 }
 
+/** The text with lines of comment above an analysis that starts its own line. */
+export function withComment(text: string, name: string, lines: string[]): string {
+  const property = propertyOf(propertyOf(treeOf(text).root, 'analyses')?.children?.[1], name) as Node;
+  const { margin } = layoutAt(text, property);
+  return splice(text, property.offset, 0, lines.map((line) => `// ${line}${margin}`).join(''));
+}
+
 /** A form that is equal for requests that differ only in the order of keys where that means nothing. */
 export function canonical(value: unknown, key: string = ''): unknown {
   if (!isEntries(value)) return value;

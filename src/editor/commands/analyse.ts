@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { DECLARATIONS, suits } from '../../engine/engine';
-import type { Declaration } from '../../protocol/declaration';
+import { declarationOf, type Declaration } from '../../protocol/declaration';
 import type { ColumnInfo } from '../../protocol/reading';
 import { ask } from '../ask';
 import type { Target } from '../sources/source';
@@ -9,17 +9,26 @@ import { askFormula } from './formula';
 import { askStart, openTarget } from './start';
 
 /** Asks only what the data leaves open, then shows the analysis. Escape at any question leaves all as it was. */
-export async function analyse(context: CommandContext, target: Target, offered: string[]): Promise<void> {
+export async function analyse(
+  context: CommandContext,
+  target: Target,
+  offered: string[],
+  options: object = {},
+): Promise<void> {
   const { panels, store } = context;
   const opened = await openTarget(context, target);
-  const models = DECLARATIONS.filter(({ id }) => offered.includes(id));
+  const models = offered.map((id) => declarationOf(DECLARATIONS, id));
   const waiting = offered.filter((id) => store.priorOf(id)?.carried);
   const model = models.length > 1 ? await askModel(models, opened?.table.columns ?? [], waiting) : models[0];
   if (!model) return;
 
-  const formula = model.options.some(({ name }) => name === 'preset') ? await askFormula(model) : {};
+  const has = (option: string): boolean => model.options.some(({ name }) => name === option);
+  const formula = has('formula') ? await askFormula(model) : {};
   if (!formula) return;
-  const settings = store.priorOf(model.id) ?? { options: formula, columns: {} };
+  const settings = store.priorOf(model.id) ?? {
+    options: { ...Object.fromEntries(Object.entries(options).filter(([name]) => has(name))), ...formula },
+    columns: {},
+  };
   const start = await askStart(context, model, { ...target, opened }, settings);
   if (start) await panels.open(start);
 }

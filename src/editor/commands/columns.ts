@@ -4,7 +4,7 @@ import type { Table } from '../../data/table';
 import type { Engine } from '../../engine/engine';
 import { mainRole, rolesOf, type Declaration, type Role } from '../../protocol/declaration';
 import type { Columns, Request } from '../../protocol/request';
-import { isRefusal, withFix, type Fix } from '../../protocol/result';
+import { isRefusal, withFix, type Fix, type Note } from '../../protocol/result';
 import { ask, withoutIcons } from '../ask';
 import { numericCellAt } from '../sources/table';
 
@@ -38,12 +38,15 @@ export async function askColumns<R extends Request & { data: Rows }>(
     main.name === 'y' &&
     !isRefusal(first) &&
     (first.chosen.x ?? first.columns.find(({ numeric }) => numeric)?.name) === pointedAt;
-  if (pointedAt !== undefined && !main.many && !isAbscissa)
+  // A column of two values under the cursor may mark the survivors, which the engine must get to ask about.
+  const pointed = isRefusal(first) ? undefined : first.columns.find(({ name }) => name === pointedAt);
+  const mayBeStatus = main.censors && pointed?.labels !== undefined;
+  if (pointedAt !== undefined && !main.many && !isAbscissa && !mayBeStatus)
     request = { ...request, columns: { ...request.columns, [main.name]: pointedAt } };
   for (;;) {
     const planned = await engine.plan(request);
     const outcome = isRefusal(planned) ? planned : planned.plan;
-    if (!isRefusal(outcome) || !outcome.reason.code.startsWith('which-')) return request;
+    if (!isRefusal(outcome) || !isForQuickPick(outcome.reason)) return request;
     const { message, fixes = [], code } = outcome.reason;
     const [role] = Object.keys(fixes[0].columns ?? {});
     // A refusal offers only the first few columns.
@@ -54,11 +57,18 @@ export async function askColumns<R extends Request & { data: Rows }>(
             .map(({ name }) => ({ label: name, columns: { [role]: name } }))
         : fixes;
     const placeHolder =
-      code === 'which-column' ? `Choose ${main.name === 'y' ? `the column for ${role}` : 'a column'}` : message;
+      code === 'which-column'
+        ? `Choose ${role === 'by' ? 'the column that tells the runs apart' : main.name === 'y' ? `the column for ${role}` : 'a column'}`
+        : message;
     const answer = await askFix(all, placeHolder);
     if (!answer) return undefined;
     request = withFix(request, answer);
   }
+}
+
+/** The question about a status column needs its explanation, which only the panel has room for. */
+function isForQuickPick({ code, fixes = [] }: Note): boolean {
+  return code.startsWith('which-') && code !== 'which-event' && fixes.length > 0;
 }
 
 /** Those of another table's columns that this one has too. */

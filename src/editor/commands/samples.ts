@@ -1,76 +1,36 @@
 import * as vscode from 'vscode';
-import type { Session } from '../../protocol/session';
 import { ask } from '../ask';
+import { SAMPLES } from '../samples';
+import { samplesFolder } from '../saved/trust';
+import { filesTarget } from '../sources/source';
+import { exists } from '../workspace';
 import type { CommandContext } from './context';
-
-interface Example extends vscode.QuickPickItem, Pick<Session, 'model' | 'columns' | 'options'> {
-  file: string;
-}
-
-const SAMPLES: Example[] = [
-  {
-    label: 'Iris flowers',
-    description: 'Gaussian estimates',
-    detail: 'Measured by Edgar Anderson (1935), published by R. A. Fisher (1936)',
-    file: 'iris.csv',
-    model: 'gaussian',
-    columns: { x: 'Sepal.Length' },
-    options: {},
-  },
-  {
-    label: 'Four observations',
-    description: 'Update a prior',
-    detail: '1, 2, 1.5 and 0.5: few enough to check by hand',
-    file: 'four-observations.txt',
-    model: 'bayes-mean',
-    columns: {},
-    options: { priorMean: 0, priorSd: 1, knownVariance: 1 },
-  },
-  {
-    label: 'Counts',
-    description: 'Poisson line',
-    detail: 'Simulated: counts that rise with dose',
-    file: 'simulated-counts.csv',
-    model: 'poisson-line',
-    columns: { x: 'dose', y: 'counts' },
-    options: {},
-  },
-  {
-    label: 'Decay',
-    description: 'Curve fit',
-    detail: 'Simulated: a radioactive decay over background',
-    file: 'simulated-decay.csv',
-    model: 'curve',
-    columns: { x: 'time', y: 'counts' },
-    options: { preset: 'exponential-background', likelihood: 'poisson' },
-  },
-  {
-    label: 'Request timings',
-    description: 'Median and percentiles',
-    detail: 'Simulated: a server log with one slow request',
-    file: 'simulated-timings.log',
-    model: 'robust',
-    columns: { x: 'latency' },
-    options: {},
-  },
-];
+import { openSaved } from './saved';
 
 /** Opens a copy of a sample, which the user is free to edit, with its analysis. */
-export async function openSample({ context, panels }: CommandContext, file?: unknown): Promise<void> {
+export async function openSample(commands: CommandContext, file?: unknown): Promise<void> {
+  const { context, panels } = commands;
   const sample =
     SAMPLES.find((candidate) => candidate.file === file) ??
     (await ask(SAMPLES, 'Choose a sample', { matchOnDescription: true }));
   if (!sample) return;
-  const { fs } = vscode.workspace;
-  const copy = vscode.Uri.joinPath(context.globalStorageUri, 'samples', sample.file);
-  const exists = await fs.stat(copy).then(Boolean, () => false);
-  if (!exists)
-    await fs.writeFile(
-      copy,
-      await fs.readFile(vscode.Uri.joinPath(context.extensionUri, 'media', 'samples', sample.file)),
-    );
-
-  const { document } = await vscode.window.showTextDocument(copy, { viewColumn: vscode.ViewColumn.One });
+  const second = 'dataFile' in sample ? sample.dataFile : sample.otherFile;
+  const uris: vscode.Uri[] = [];
+  // The one that is opened last stays in front.
+  for (const name of second ? [second, sample.file] : [sample.file]) {
+    const place = { viewColumn: vscode.ViewColumn.One, preview: second === undefined };
+    uris.unshift((await vscode.window.showTextDocument(await copyOf(context, name), place)).document.uri);
+  }
+  if ('analysis' in sample) return openSaved(commands, uris[0], sample.analysis);
   const { model, columns, options } = sample;
-  await panels.open({ source: { kind: 'resource', uri: document.uri.toString() }, model, columns, options });
+  await panels.open({ source: filesTarget(uris).source, model, columns, options });
+}
+
+/** A copy that is already there is never overwritten. */
+async function copyOf(context: vscode.ExtensionContext, name: string): Promise<vscode.Uri> {
+  const { fs } = vscode.workspace;
+  const copy = vscode.Uri.joinPath(samplesFolder(context), name);
+  if (!(await exists(copy)))
+    await fs.writeFile(copy, await fs.readFile(vscode.Uri.joinPath(context.extensionUri, 'media', 'samples', name)));
+  return copy;
 }

@@ -1,14 +1,15 @@
 import { mainRole, type Declaration } from '../../protocol/declaration';
-import { forOtherData, type KeptPrior, type Session } from '../../protocol/session';
+import { forOtherData, tableChoice, type KeptPrior, type Session, type SourceFormat } from '../../protocol/session';
 import { resumed } from '../prior';
 import type { Services } from '../services';
 import { nameOf, type Target } from '../sources/source';
 import { openSource, type Opened } from '../sources/table';
 import { askColumns, askLostRoles, columnAtCursor, movedCursor, sharedColumns } from './columns';
 
-/** A new analysis. `section` is the table that was chosen, where the source has several. */
-export interface Start extends KeptPrior, Pick<Session, 'source' | 'model'> {
-  section?: number;
+/** A new analysis. `table` is the one that was chosen, where the source has several. */
+export interface Start
+  extends KeptPrior, Pick<Session, 'source' | 'model'>, Partial<Pick<Session, 'origins' | 'saved' | 'isKept'>> {
+  table?: SourceFormat;
 }
 
 /** The table that the cursor is in, or else the first. */
@@ -43,5 +44,7 @@ export async function askStart(
   const columns = { ...kept, ...free, ...(by && { by }) };
   const asked = await askColumns(engine, model, { ...blank, columns }, pointedAt);
   const request = asked && (await askLostRoles(engine, model, asked, carried?.columns ?? {}));
-  return request && { ...start, columns: request.columns, section: request.format.section };
+  return (
+    request && { ...start, columns: request.columns, options: request.options, table: tableChoice(request.format) }
+  );
 }

@@ -13,12 +13,14 @@ export interface HoverLink {
   column: string;
 }
 
+export const DRIFT = 'The values drift from one to the next, and the error allows for that.';
+
 const COMMAND = 'stima.openFromHover';
 const LINKS = { gaussian: 'Gaussian', distribution: 'Fit distribution', analyze: 'More…' };
 const CHART = { width: 300, height: 44 };
 
 export function hoverContent(summary: ColumnSummary, source: Resource): vscode.MarkdownString {
-  const { name, unit, n, missing, mean, sd, min, median, max, sampled } = summary;
+  const { name, unit, n, missing, mean, sd, min, median, max, sampled, drifts } = summary;
   const title = source.selection && /^(values?|column \d+)$/i.test(name) ? 'Selection' : name;
   const facts = [unit && `in ${unit}`, counted(n, 'value'), `${grouped(missing)} missing`];
   const moments = figures({ Mean: rounded(mean).estimate, SD: plain(sd ?? 0, 3) });
@@ -38,7 +40,7 @@ export function hoverContent(summary: ColumnSummary, source: Resource): vscode.M
     ...facts.flatMap((fact) => (fact ? [escapeMarkdown(fact)] : [])),
   ].join(' · ');
   const content = new vscode.MarkdownString(
-    [heading, moments, histogramImage(summary.bars), order, links.join(' · ')].join('\n\n'),
+    [heading, moments, ...(drifts ? [DRIFT] : []), histogramImage(summary.bars), order, links.join(' · ')].join('\n\n'),
   );
   content.isTrusted = { enabledCommands: [COMMAND] };
   return content;

@@ -1,20 +1,27 @@
 import * as vscode from 'vscode';
-import { commandFor, type Invocation } from '../../report/command';
-import { FORMATS, type FormatName } from '../../report/formats';
-import type { Exported } from '../../report/report';
 import { declarationOf } from '../../protocol/declaration';
 import type { Shown } from '../../protocol/messages';
-import { optionsInForce, originOf, type Source } from '../../protocol/session';
+import { isRefusal } from '../../protocol/result';
+import { originOf, type Source } from '../../protocol/session';
+import { FORMATS, type FormatName } from '../../report/formats';
+import type { Exported } from '../../report/report';
+import { hasDraws, withDraws } from '../../saved/draws';
 import { ask } from '../ask';
-import { encodingOf } from '../sources/data';
-import { documentOf, fileNameOf } from '../sources/source';
-import { isEmpty } from '../sources/spans';
-import { caveatFor, quotingOf } from './shell';
+import { cancellable, confirm, copy, tell } from '../messages';
+import type { Services } from '../services';
+import { placeBeside, urisOf } from '../sources/source';
+import { copyCommand } from './command';
+import { requestOf } from '../request';
 
 const DOCUMENT_FORMATS: FormatName[] = ['markdown', 'latex', 'csv', 'json'];
 
 /** Asks how the panel's result should leave, and copies or saves it. */
-export async function exportResult(shown: Shown | undefined, options?: vscode.QuickPickOptions): Promise<void> {
+export async function exportResult(
+  services: Services,
+  shown: Shown | undefined,
+  saveAnalysis: () => Promise<void>,
+  options?: vscode.QuickPickOptions,
+): Promise<void> {
   const subject = shown && exported(shown);
   if (!subject) return void vscode.window.showInformationMessage('There is no result to export yet.');
   const copying = (name: FormatName, label: string): Way => ({ label, run: () => copy(FORMATS[name].write(subject)) });
@@ -32,29 +39,46 @@ export async function exportResult(shown: Shown | undefined, options?: vscode.Qu
     { label: 'Copy the stima command', run: () => copyCommand(shown, subject) },
     { label: '', kind: vscode.QuickPickItemKind.Separator },
     ...DOCUMENT_FORMATS.map(saving),
+    ...(hasDraws(subject.result)
+      ? [
+          {
+            label: 'Save the draws as CSV…',
+            description: 'From the posterior',
+            run: () => saveDraws(services, shown, subject),
+          },
+        ]
+      : []),
+    { label: '', kind: vscode.QuickPickItemKind.Separator },
+    { label: 'Save analysis…', description: 'To open it again, and to repeat it with stima run', run: saveAnalysis },
   ];
   await (await ask(ways, 'Export the result', options))?.run?.();
 }
 
 /** Offers a name made from the source's, in its folder, and never writes over the source itself. */
 export async function saveBeside(source: Source, name: string, extension: string, bytes: Uint8Array): Promise<void> {
-  const origin = source.kind === 'resource' ? vscode.Uri.parse(source.uri) : undefined;
-  const isInWorkspace = origin && vscode.workspace.getWorkspaceFolder(origin)?.uri.scheme === origin.scheme;
-  const workspace = vscode.workspace.workspaceFolders?.[0].uri;
-  const folder =
-    isInWorkspace || (origin?.scheme === 'file' && !workspace) ? vscode.Uri.joinPath(origin, '..') : workspace;
-  const stem = source.kind === 'resource' ? fileNameOf(source).replace(/\.[^.]*$/, '') : 'stima';
+  const { folder, stem } = placeBeside(source);
   const file = `${stem}-${name.replace(/[^\w-]+/g, '-').toLowerCase()}.${extension}`;
   const uri = await vscode.window.showSaveDialog({ defaultUri: folder && vscode.Uri.joinPath(folder, file) });
   if (!uri) return;
   // Windows and macOS take names that differ only in case for one file.
-  if (uri.toString().toLowerCase() === origin?.toString().toLowerCase()) {
+  if (urisOf(source).some((origin) => origin.toLowerCase() === uri.toString().toLowerCase())) {
     return void vscode.window.showErrorMessage('That is the file that the data came from. Choose another name.');
   }
   await vscode.workspace.fs.writeFile(uri, bytes).then(
     () => confirm('Saved'),
-    (error: Error) => void vscode.window.showErrorMessage(`The file was not saved: ${error.message}`),
+    (error: Error) => void tell('error', `The file was not saved: ${error.message}`),
   );
+}
+
+async function saveDraws(services: Services, { session }: Shown, subject: Exported): Promise<void> {
+  const outcome = await cancellable('Drawing from the posterior', async (control) => {
+    const resolved = await requestOf(services, session, control);
+    return { result: isRefusal(resolved) ? undefined : await withDraws(services.engine, resolved.request, control) };
+  });
+  if (!outcome) return;
+  if (!outcome.result) return void tell('information', 'There are no draws, since the sampler did not converge.');
+  const text = FORMATS.draws.write({ ...subject, result: outcome.result });
+  await saveBeside(session.source, 'draws', FORMATS.draws.extension, new TextEncoder().encode(text));
 }
 
 interface Way extends vscode.QuickPickItem {
@@ -71,40 +95,4 @@ function exported({ models, session: { carried }, analysis, source, baseline }: 
     robust: robust && [robust],
     baseline: baseline && versus && 'difference' in versus ? { label: baseline.label, ...versus } : undefined,
   };
-}
-
-async function copyCommand({ session, analysis }: Shown, { model }: Exported): Promise<void> {
-  const { source, format, prepare } = session;
-  const uri = source.kind === 'resource' ? vscode.Uri.parse(source.uri) : undefined;
-  const document = source.kind === 'resource' ? documentOf(source) : undefined;
-  const isFile = uri?.scheme === 'file' || uri?.scheme === 'vscode-userdata';
-  const invocation = {
-    files: isFile ? [vscode.workspace.asRelativePath(uri, false)] : undefined,
-    summary: source.kind === 'summary' ? (source.summary as Invocation['summary']) : undefined,
-    columns: analysis.chosen,
-    format: {
-      ...format,
-      selection: source.kind === 'resource' ? source.selection?.filter((span) => !isEmpty(span)) : undefined,
-      encoding: format.encoding ?? (isFile && source.kind === 'resource' ? await encodingOf(source) : undefined),
-    },
-    prepare,
-    options: optionsInForce(session),
-  };
-  const command = commandFor(model, invocation, quotingOf(vscode.env.shell));
-  await copy(command);
-  const caveat = caveatFor(command, vscode.env.shell);
-  if (caveat) void vscode.window.showInformationMessage(caveat);
-  if (isFile && document?.isDirty)
-    void vscode.window.showInformationMessage('Save the file first: the command reads it from disk.');
-  if (!isFile && source.kind !== 'summary')
-    void vscode.window.showInformationMessage('This data has no file, so the command reads standard input.');
-}
-
-async function copy(text: string): Promise<void> {
-  await vscode.env.clipboard.writeText(text);
-  confirm('Copied');
-}
-
-function confirm(done: string): void {
-  vscode.window.setStatusBarMessage(`$(check) Stima: ${done}`, 4000);
 }

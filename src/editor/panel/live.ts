@@ -1,17 +1,15 @@
 import { DECLARATIONS } from '../../engine/engine';
 import type { Analysis } from '../../protocol/analysis';
-import { declarationOf } from '../../protocol/declaration';
 import type { Shown, ToPanel } from '../../protocol/messages';
-import { mapColumns, type Control, type Progress, type Request } from '../../protocol/request';
-import { isRefusal, refuse, type Refusal } from '../../protocol/result';
-import { optionsInForce, type Session } from '../../protocol/session';
-import { priorWarnings } from '../prior';
+import { mapColumns, type Progress } from '../../protocol/request';
+import { isRefusal, refuse } from '../../protocol/result';
+import type { Session } from '../../protocol/session';
+import { SavedLink } from '../saved/link';
 import type { Services } from '../services';
-import { inputOf } from '../sources/data';
-import { labelOf } from '../sources/source';
 import { Tracker } from '../sources/tracker';
 import { showing } from './abridge';
 import { Newest } from './newest';
+import { analyseSession, bare, sourceLabelOf } from '../request';
 
 const TYPING_SETTLES_MS = 200;
 /** Progress is shown only for work that lasts longer than this, and is updated this often. */
@@ -23,8 +21,10 @@ export class LiveAnalysis {
   shown?: Shown;
   private revision = 0;
   private opening = 0;
+  private isDisposed = false;
   private progress?: Progress;
   private tracker: Tracker;
+  private readonly link: SavedLink;
   private settling?: NodeJS.Timeout;
   private readonly runs = new Newest((signal) => this.services.idle.during(() => this.run(signal)));
 
@@ -34,15 +34,30 @@ export class LiveAnalysis {
     private readonly send: (message: ToPanel) => void,
   ) {
     this.tracker = this.track();
+    this.link = new SavedLink(services, this, () => this.runSoon());
   }
 
   /** Replaces the whole session. */
   open(session: Session): Promise<void> {
     this.opening++;
-    this.session = session;
-    this.tracker.dispose();
-    this.tracker = this.track();
+    return this.replace(session);
+  }
+
+  /** Replaces it with another form of the same analysis. */
+  replace(session: Session): Promise<void> {
+    this.adopt(session);
     return this.runs.request(true);
+  }
+
+  /** What is shown once it has caught up with a change that was made just before. */
+  async settled(): Promise<Shown | undefined> {
+    await this.runs.request(false);
+    return this.shown;
+  }
+
+  /** Sends the analysis again, with what has changed around it. */
+  refresh(): void {
+    if (this.shown) this.show(this.shown);
   }
 
   /** `revision` numbers a change that came from the panel. */
@@ -54,7 +69,9 @@ export class LiveAnalysis {
       this.tracker = this.track();
     } else if (change.format) this.tracker.corrected();
     // A read in progress is as good for the new options as for the old.
-    const keepsData = Object.keys(change).every((part) => ['options', 'carried', 'typedFor', 'view'].includes(part));
+    const keepsData = Object.keys(change).every((part) =>
+      ['options', 'carried', 'typedFor', 'view', 'isKept', 'origins'].includes(part),
+    );
     return this.runs.request(!(keepsData && this.progress?.stage === 'reading'));
   }
 
@@ -65,25 +82,43 @@ export class LiveAnalysis {
   dispose(): void {
     clearTimeout(this.settling);
     this.tracker.dispose();
+    this.link.dispose();
+    this.isDisposed = true;
     this.runs.cancel();
   }
 
   private track(): Tracker {
-    return new Tracker(this, this.services.store.corrections, () => {
-      clearTimeout(this.settling);
-      this.settling = setTimeout(() => void this.runs.request(true), TYPING_SETTLES_MS);
-    });
+    return new Tracker(this, this.services.store.corrections, () => this.runSoon());
+  }
+
+  private adopt(session: Session): void {
+    this.session = session;
+    this.tracker.dispose();
+    if (!this.isDisposed) this.tracker = this.track();
+  }
+
+  private runSoon(): void {
+    clearTimeout(this.settling);
+    this.settling = setTimeout(() => void this.runs.request(true), TYPING_SETTLES_MS);
+  }
+
+  private show(shown: Omit<Shown, 'serial'>): void {
+    this.shown = { ...shown, serial: (this.shown?.serial ?? 0) + 1, keptInputs: this.services.kept.labels };
+    this.send(showing(this.shown));
   }
 
   private async run(signal: AbortSignal): Promise<void> {
     const { store, logBug } = this.services;
+    if (this.isDisposed) return;
+    const edited = await this.link.check().catch(logBug);
+    if (edited) this.adopt(edited);
     const checked = this.tracker;
     await checked.check().catch(logBug);
     if (checked !== this.tracker) return;
 
     const { session, revision, opening } = this;
     const { lapsed } = checked;
-    const source = labelOf(session.source);
+    const source = sourceLabelOf(session);
     const onProgress = (progress: Progress): void => void (this.progress = progress);
     const ticker = setInterval(
       () => this.send({ type: 'progress', progress: this.progress, source }),
@@ -102,10 +137,8 @@ export class LiveAnalysis {
       this.progress = undefined;
     }
     if (opening !== this.opening || this.followRenaming(analysis)) return;
-    const serial = (this.shown?.serial ?? 0) + 1;
-    const { baseline } = store;
-    this.shown = { serial, opening, models: DECLARATIONS, session, revision, source, analysis, baseline, lapsed };
-    this.send(showing(this.shown));
+    const [{ baseline }, isUnsaved] = [store, this.link.isUnsaved(session)];
+    this.show({ opening, models: DECLARATIONS, session, revision, source, analysis, baseline, lapsed, isUnsaved });
   }
 
   /** Follows a header that is being edited: a chosen name that is gone gives way to the new name in its place. */
@@ -128,31 +161,6 @@ export class LiveAnalysis {
   }
 }
 
-export async function requestOf(session: Session): Promise<Request | Refusal> {
-  const { source, format, model, columns, prepare } = session;
-  const input = await inputOf(source, format);
-  return isRefusal(input) ? input : { ...input, model, columns, prepare, options: optionsInForce(session) };
-}
-
-export async function analyseSession(
-  { engine, store }: Services,
-  session: Session,
-  control: Control,
-): Promise<Analysis> {
-  const request = await requestOf(session);
-  if (isRefusal(request)) return bare(request);
-  const analysis = await engine.analyse(request, session.view, store.baseline, control);
-  const { result } = analysis;
-  if (isRefusal(result)) return analysis;
-  const model = declarationOf(DECLARATIONS, session.model);
-  const warnings = priorWarnings({ model, session, analysis, source: labelOf(session.source) });
-  return { ...analysis, result: { ...result, notes: [...warnings, ...result.notes] } };
-}
-
 const AGAIN = { fixes: [{ label: 'Run again' }] };
 const CANCELLED = refuse('cancelled', 'The analysis was cancelled.', AGAIN);
 const BUG = refuse('bug', 'Something went wrong inside Stima. The details are in the Output view, under Stima.', AGAIN);
-
-function bare(result: Refusal): Analysis {
-  return { result, columns: [], chosen: {}, hints: {} };
-}

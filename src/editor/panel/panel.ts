@@ -6,15 +6,21 @@ import { isRefusal } from '../../protocol/result';
 import type { Session } from '../../protocol/session';
 import { readSession } from '../../protocol/stored';
 import { askStart, openTarget, type Start } from '../commands/start';
+import { namesInUse } from '../inputs/names';
+import { withCorrelationsFollowed } from '../inputs/options';
 import { carriedOn, dropped, keptOf, resumed } from '../prior';
+import { saveAs, saveBack } from '../saved/save';
 import type { Services } from '../services';
-import { revealLines } from '../sources/reveal';
 import { nameOf, visibleTarget, type Target } from '../sources/source';
 import { rememberedFormat } from '../sources/table';
 import { showing } from './abridge';
 import { exportResult, saveBeside } from './export';
 import { loadPage } from './html';
-import { analyseSession, LiveAnalysis, requestOf } from './live';
+import { keepInput } from './inputs';
+import { LiveAnalysis } from './live';
+import { goToLines, shownFile } from './places';
+import { analyseSession, requestOf, takesData } from '../request';
+import { titleOf } from './title';
 
 /** One webview, and the analysis that it shows. */
 export class Panel {
@@ -26,6 +32,7 @@ export class Panel {
   constructor(
     private readonly services: Services,
     readonly view: vscode.WebviewPanel,
+    private readonly onKeptInputs: () => void,
   ) {
     const { context, idle, logBug } = services;
     view.iconPath = vscode.Uri.joinPath(context.extensionUri, 'media', 'icon.png');
@@ -38,8 +45,12 @@ export class Panel {
     return this.live?.shown;
   }
 
+  get session(): Session | undefined {
+    return this.live?.session;
+  }
+
   get target(): Target | undefined {
-    if (!this.live || this.live.session.source.kind === 'summary') return undefined;
+    if (!this.live || ['summary', 'none'].includes(this.live.session.source.kind)) return undefined;
     const { source, options } = this.live.session;
     const { x, y = x, by } = this.shown?.analysis.chosen ?? {};
     const [column, group] = [y, by].map((chosen) => (typeof chosen === 'string' ? chosen : undefined));
@@ -47,8 +58,8 @@ export class Panel {
   }
 
   /** Resolves when the analysis has been sent. The focus stays in the editor unless a form needs it. */
-  async open({ section, ...start }: Start): Promise<void> {
-    const format = await rememberedFormat(this.services, start.source, section);
+  async open({ table, ...start }: Start): Promise<void> {
+    const format = { ...(await rememberedFormat(this.services, start.source, table?.section)), sheet: table?.sheet };
     const session: Session = { version: 2, ...start, format, view: {} };
     await this.show(session);
     const result = this.shown?.analysis.result;
@@ -72,20 +83,39 @@ export class Panel {
     await this.live?.change({});
   }
 
+  export(options?: vscode.QuickPickOptions): Promise<void> {
+    return exportResult(this.services, this.shown, () => this.saveAs(), options);
+  }
+
+  saveAs(): Promise<void> {
+    return this.save((shown) => saveAs(this.services, shown));
+  }
+
+  /** Leaves the panel as it is when the next command is run. */
+  async keep(): Promise<void> {
+    await (this.live && this.change(this.live, { isKept: true }));
+  }
+
+  refresh(): void {
+    this.live?.refresh();
+  }
+
   dispose(): void {
     this.isDisposed = true;
     this.live?.dispose();
   }
 
-  private async show(session: Session): Promise<void> {
+  async show(session: Session): Promise<void> {
     if (this.isDisposed) return;
-    this.keepPrior(session);
+    this.noted(session);
     this.live ??= new LiveAnalysis(this.services, session, (message) => this.send(message));
     await this.live.open(session);
   }
 
   private send(message: ToPanel): void {
-    if (!this.isDisposed) void this.view.webview.postMessage(message);
+    if (this.isDisposed) return;
+    if (this.live) this.view.title = titleOf(this.live.session);
+    void this.view.webview.postMessage(message);
   }
 
   private async receive(message: ToHost): Promise<void> {
@@ -108,12 +138,32 @@ export class Panel {
         return this.change(live, change);
       }
       case 'reveal':
-        return this.reveal(live, message.lines);
+        return live.shown && goToLines(live.shown, message.lines, message.file, this.view.viewColumn);
       case 'reveal-range':
-        return this.reveal(live, await this.linesBetween(live, message.range));
+        return (
+          live.shown &&
+          goToLines(
+            live.shown,
+            await this.linesBetween(live, message.range),
+            shownFile(live.shown),
+            this.view.viewColumn,
+          )
+        );
       case 'export':
         // No palette came before it, and it should close like a menu.
-        return exportResult(live.shown, { ignoreFocusOut: false });
+        return this.export({ ignoreFocusOut: false });
+      case 'save':
+        return this.save((shown) =>
+          shown.session.saved ? saveBack(this.services, shown.session) : saveAs(this.services, shown),
+        );
+      case 'use-as-input':
+        await (live.shown && keepInput(this.services, live.shown, message.name));
+        return this.onKeptInputs();
+      case 'drop-inputs':
+        this.services.kept.drop();
+        return this.onKeptInputs();
+      case 'take-inputs':
+        return this.takeInputs(live);
       case 'save-plot':
         return saveBeside(live.session.source, message.name, message.format, new Uint8Array(message.bytes));
       case 'pin':
@@ -123,8 +173,32 @@ export class Panel {
 
   private change(live: LiveAnalysis, change: Partial<Session>, revision?: number): Promise<void> {
     const done = live.change(change, revision);
-    this.keepPrior(live.session);
+    this.noted(live.session);
     return done;
+  }
+
+  private noted(session: Session): void {
+    if (!this.isDisposed) this.view.title = titleOf(session);
+    if (!session.saved) this.keepPrior(session);
+  }
+
+  private async save(write: (shown: Shown) => Promise<Session | undefined>): Promise<void> {
+    const shown = await this.live?.settled();
+    const saved = shown && (await write(shown));
+    if (!saved || this.live?.shown?.opening !== shown.opening) return;
+    this.noted(saved);
+    await this.live.replace(saved);
+  }
+
+  private async takeInputs(live: LiveAnalysis): Promise<void> {
+    const shown = await live.settled();
+    const model = modelOf(live.session);
+    if (!model.options.some(({ name }) => name === 'given')) return;
+    await this.change(
+      live,
+      this.services.kept.takeInto(live.session, namesInUse(model, live.session, shown?.analysis)),
+    );
+    this.onKeptInputs();
   }
 
   /** A change from the page, with what only the host knows: another model's prior, or another table's corrections. */
@@ -137,13 +211,17 @@ export class Panel {
       const columns = Object.entries(kept?.columns ?? {}).filter(([, name]) => name === null || names.includes(name));
       return {
         ...change,
+        // Going on from a saved fit to a formula of its estimates must not save over that fit.
+        ...(takesData(session) && !takesData({ model }) && { saved: undefined }),
         ...resumed(kept, nameOf(session.source)),
         columns: { ...Object.fromEntries(columns), ...change.columns },
         options: { ...change.options, ...kept?.options, level: change.options?.level },
       };
     }
-    if (section === session.format.section) return change;
-    const format = await rememberedFormat(this.services, session.source, section);
+    if (change.options) change = { ...change, options: withCorrelationsFollowed(session, change.options) };
+    const isOtherSheet = change.format && change.columns && change.format.sheet !== session.format.sheet;
+    if (section === session.format.section) return isOtherSheet ? { ...change, prepare: undefined } : change;
+    const format = { ...(await rememberedFormat(this.services, session.source, section)), sheet: change.format?.sheet };
     return { ...change, format, columns: {}, prepare: undefined, view: {} };
   }
 
@@ -155,10 +233,9 @@ export class Panel {
   }
 
   private async carryPrior(live: LiveAnalysis): Promise<void> {
-    // What is shown may be behind a change that was made just before.
-    await live.change({});
-    const change = live.shown && carriedOn({ ...live.shown, model: modelOf(live.shown.session) });
-    if (change) await this.change(live, change);
+    const shown = await live.settled();
+    const change = shown && carriedOn({ ...shown, model: modelOf(shown.session) });
+    if (change) await this.change(live, { ...change, saved: undefined });
   }
 
   private async useEditor(session: Session): Promise<void> {
@@ -166,18 +243,15 @@ export class Panel {
     if (!target) return void vscode.window.showInformationMessage('Open a data file beside the panel first.');
     const opened = await openTarget(this.services, target);
     const start = await askStart(this.services, modelOf(session), { ...target, opened }, session);
-    if (start) await this.open(start);
-  }
-
-  private async reveal({ session: { source } }: LiveAnalysis, lines: number[]): Promise<void> {
-    if (source.kind === 'resource') await revealLines(source, lines, this.view.viewColumn);
+    const { saved, isKept, origins } = session;
+    if (start) await this.open({ ...start, saved, isKept, origins });
   }
 
   private async linesBetween(live: LiveAnalysis, range: Range): Promise<number[]> {
-    const request = await requestOf(live.session);
+    const resolved = await requestOf(this.services, live.session, {});
     const { result, shown = 0 } = live.shown?.analysis ?? {};
-    if (isRefusal(request) || result?.status !== 'fitted') return [];
-    return this.services.engine.linesBetween(request, result.fits[shown].group, range);
+    if (isRefusal(resolved) || result?.status !== 'fitted') return [];
+    return this.services.engine.linesBetween(resolved.request, result.fits[shown].group, range);
   }
 }
 

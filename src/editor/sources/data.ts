@@ -7,8 +7,9 @@ import { concatenate } from '../../data/text/bytes';
 import type { Data, TextBytes, Request, TypedSummary } from '../../protocol/request';
 import { isRefusal, refuse, type Refusal } from '../../protocol/result';
 import type { Source, SourceFormat, Stamp } from '../../protocol/session';
+import { isOnDisk } from '../workspace';
 import { stampOf, stampOfSelection } from './anchor';
-import { documentOf, labelOf, linesOf, type Resource } from './source';
+import { documentOf, fileNameOf, isInSight, isWorkbook, labelOf, linesOf, type Resource } from './source';
 import { isEmpty } from './spans';
 
 /** VS Code decodes a file up to this size as it would for the user. It takes whole buffers, and is slow on large ones. */
@@ -44,11 +45,14 @@ export async function inputOf(
   if (selection?.length === 0)
     return refuse('source-lost', 'The selected text was replaced or deleted. Select the data again.');
   const input = await dataOf(source, format.encoding);
-  return isRefusal(input) ? input : { data: input.data, format: { ...format, selection, encoding: input.encoding } };
+  return isRefusal(input)
+    ? input
+    : { data: input.data, format: { ...format, ...(selection && { selection }), encoding: input.encoding } };
 }
 
-/** Identifies what a source holds now. Undefined where it cannot be read. */
+/** Identifies what a source holds now. Undefined where it cannot be read, and for a workbook, which has no lines. */
 export async function stampOfSource(source: Resource): Promise<Stamp | undefined> {
+  if (isWorkbook(source.uri)) return undefined;
   if (source.selection) {
     const document = documentOf(source);
     return document && source.selection.length > 0 ? stampOfSelection(source.selection, linesOf(document)) : undefined;
@@ -62,6 +66,7 @@ export async function stampOfSource(source: Resource): Promise<Stamp | undefined
 
 /** The encoding of a source's file, as a program that reads it from disk must be told. */
 export async function encodingOf(source: Resource): Promise<string | undefined> {
+  if (isWorkbook(source.uri)) return undefined;
   const input = await dataOf(source, undefined);
   const document = (): Thenable<vscode.TextDocument> => vscode.workspace.openTextDocument(vscode.Uri.parse(source.uri));
   const encoding = isRefusal(input) ? undefined : (input.encoding ?? (await document()).encoding);
@@ -71,13 +76,13 @@ export async function encodingOf(source: Resource): Promise<string | undefined> 
 async function dataOf(source: Source, corrected: string | undefined): Promise<Input | Refusal> {
   if (source.kind === 'text') return { data: { text: source.text } };
   if (source.kind === 'summary') return { data: { summary: source.summary as TypedSummary } };
-  if (source.kind === 'none') return { data: { text: '' } };
-  if (source.kind === 'files') return { data: { files: source.uris.map((uri) => vscode.Uri.parse(uri).fsPath) } };
-  const [uri, document] = [vscode.Uri.parse(source.uri), documentOf(source)];
+  if (source.kind === 'none') return refuse('source-lost', 'This model needs data. Open a data file beside the panel.');
+  if (source.kind === 'files') return dataOfFiles(source.uris, corrected);
+  const [uri, document] = [vscode.Uri.parse(source.uri), isWorkbook(source.uri) ? undefined : documentOf(source)];
   try {
     const isFile = vscode.workspace.fs.isWritableFileSystem(uri.scheme) !== undefined;
-    // A document out of sight may lag behind its file, or outlive it. A corrected encoding applies to the bytes.
-    const isInUse = source.selection || vscode.window.visibleTextEditors.some((editor) => editor.document === document);
+    // A corrected encoding applies to the bytes.
+    const isInUse = source.selection || (document && isInSight(document));
     if (document && (!isFile || document.isDirty || (isInUse && !corrected))) return await dataOfDocument(document);
     if (isFile) return await dataOfFile(uri, corrected, document?.encoding);
     if (uri.scheme === 'untitled') return refuse('source-lost', `${uri.path} was closed.`);
@@ -89,6 +94,18 @@ async function dataOf(source: Source, corrected: string | undefined): Promise<In
       `${labelOf(source)} ${isGone ? 'no longer exists' : `cannot be read: ${String(error)}`}.`,
     );
   }
+}
+
+/** The engine joins files by their paths, so it cannot be given a document's text in place of one. */
+function dataOfFiles(uris: string[], encoding: string | undefined): Input | Refusal {
+  const virtual = uris.find((uri) => !isOnDisk(vscode.Uri.parse(uri)));
+  const unsaved = uris.find((uri) => documentOf({ uri })?.isDirty);
+  const rule = 'Several files are read together from disk.';
+  if (virtual)
+    return refuse('not-on-disk', `${fileNameOf({ uri: virtual })} is not on disk. ${rule} Save a local copy.`);
+  if (unsaved)
+    return refuse('unsaved-file', `${fileNameOf({ uri: unsaved })} has unsaved changes. ${rule} Save it to go on.`);
+  return { data: { files: uris.map((uri) => vscode.Uri.parse(uri).fsPath) }, encoding };
 }
 
 async function dataOfDocument(document: vscode.TextDocument): Promise<Input> {
@@ -105,11 +122,12 @@ async function dataOfDocument(document: vscode.TextDocument): Promise<Input> {
 async function dataOfFile(uri: vscode.Uri, corrected?: string, opened?: string): Promise<Input | Refusal> {
   const { size, mtime } = await vscode.workspace.fs.stat(uri);
   const usual = opened ?? vscode.workspace.getConfiguration('files', uri).get<string>('encoding');
+  const isText = !isWorkbook(uri.toString());
   const undecoded = async (data: Data): Promise<Input> => ({
     data,
-    encoding: corrected ?? markedEncoding((await endsOf(data)).head) ?? usual,
+    encoding: isText ? (corrected ?? markedEncoding((await endsOf(data)).head) ?? usual) : undefined,
   });
-  const isDecoded = size <= MOST_BYTES_DECODED && !corrected;
+  const isDecoded = isText && size <= MOST_BYTES_DECODED && !corrected;
   if (!isDecoded && uri.scheme === 'file') return undecoded({ file: uri.fsPath });
   if (size > MOST_BYTES_VIRTUAL)
     return refuse(

@@ -1,8 +1,13 @@
 import * as vscode from 'vscode';
 import type { Span } from '../../protocol/request';
 import type { Source } from '../../protocol/session';
+import { listed } from '../../protocol/words';
+import { SAVED_SUFFIX } from '../names';
+import { folderOf, workspaceRoots } from '../workspace';
 import { extentOf, type Lines } from './anchor';
 import { cellOf } from './notebook';
+
+const MOST_NAMED = 3;
 
 export type Resource = Extract<Source, { kind: 'resource' }>;
 
@@ -22,7 +27,23 @@ export function sourceOfEditor({ document, selections }: vscode.TextEditor): Res
     .filter(({ isEmpty }) => !isEmpty)
     .sort((a, b) => a.start.compareTo(b.start))
     .map(spanOf);
-  return { kind: 'resource', uri: document.uri.toString(), selection: selection.length > 0 ? selection : undefined };
+  const uri = document.uri.toString();
+  return { kind: 'resource', uri, selection: selection.length > 0 && !isWorkbook(uri) ? selection : undefined };
+}
+
+/** A workbook is read from its file, even where VS Code has been made to open it as text. */
+export function isWorkbook(uri: string): boolean {
+  return /\.xls[xm]?$/i.test(vscode.Uri.parse(uri).path);
+}
+
+/** One whole file, or several as one table. */
+export function filesTarget(files: vscode.Uri[]): Target {
+  const uris = files.map((uri) => uri.toString());
+  return { source: uris.length > 1 ? { kind: 'files', uris } : { kind: 'resource', uri: uris[0] } };
+}
+
+export function urisOf(source: Source): string[] {
+  return source.kind === 'resource' ? [source.uri] : source.kind === 'files' ? source.uris : [];
 }
 
 export function spanOf({ start, end }: vscode.Range): Span {
@@ -32,9 +53,11 @@ export function spanOf({ start, end }: vscode.Range): Span {
 /** The target of a command's arguments. An editor's menu passes its URI; the explorer's also passes a list. */
 export function targetOf([uri, uris]: unknown[]): Target | undefined {
   const editor = vscode.window.activeTextEditor;
-  if (uri instanceof vscode.Uri && (Array.isArray(uris) || uri.toString() !== editor?.document.uri.toString())) {
-    return { source: { kind: 'resource', uri: uri.toString() } };
-  }
+  if (Array.isArray(uris) && uris.length > 1) return filesTarget(uris as vscode.Uri[]);
+  if (uri instanceof vscode.Uri && (Array.isArray(uris) || uri.toString() !== editor?.document.uri.toString()))
+    return filesTarget([uri]);
+  // The numbers in a file of saved analyses are no data.
+  if (editor && isSavedFile(editor.document)) return undefined;
   // A document too large for extensions has a tab but no editor.
   const tab = vscode.window.tabGroups.activeTabGroup.activeTab?.input;
   if (editor) return { source: sourceOfEditor(editor), editor };
@@ -44,7 +67,9 @@ export function targetOf([uri, uris]: unknown[]): Target | undefined {
 
 /** The editor beside the panel, for when the panel has the focus. */
 export function visibleTarget(): Target | undefined {
-  const editors = vscode.window.visibleTextEditors.filter(({ document }) => document.uri.scheme !== 'output');
+  const editors = vscode.window.visibleTextEditors.filter(
+    ({ document }) => document.uri.scheme !== 'output' && !isSavedFile(document),
+  );
   const editor = editors.find(({ selection }) => !selection.isEmpty) ?? editors.at(0);
   return editor && { source: sourceOfEditor(editor), editor };
 }
@@ -63,7 +88,16 @@ export async function terminalTarget(): Promise<Target | undefined> {
   }
 }
 
-export function documentOf({ uri }: Resource): vscode.TextDocument | undefined {
+function isSavedFile({ uri }: vscode.TextDocument): boolean {
+  return uri.path.endsWith(SAVED_SUFFIX);
+}
+
+/** A document out of sight may lag behind its file, or outlive it. */
+export function isInSight(document: vscode.TextDocument): boolean {
+  return vscode.window.visibleTextEditors.some((editor) => editor.document === document);
+}
+
+export function documentOf({ uri }: Pick<Resource, 'uri'>): vscode.TextDocument | undefined {
   return vscode.workspace.textDocuments.find((document) => document.uri.toString() === uri);
 }
 
@@ -79,7 +113,25 @@ export function fileNameOf({ uri }: Pick<Resource, 'uri'>): string {
 
 /** "iris.csv", whatever part of it is meant. Empty for a typed summary. */
 export function nameOf(source: Source): string {
-  return source.kind === 'resource' ? fileNameOf(source) : source.kind === 'text' ? source.label : '';
+  if (source.kind === 'text') return source.label;
+  const uris = urisOf(source);
+  const bare = uris.map((uri) => fileNameOf({ uri }));
+  const names =
+    new Set(bare).size < bare.length ? uris.map((uri) => vscode.workspace.asRelativePath(vscode.Uri.parse(uri))) : bare;
+  return listed(
+    names.length > MOST_NAMED + 1 ? [...names.slice(0, MOST_NAMED), `${names.length - MOST_NAMED} more`] : names,
+  );
+}
+
+/** Where a file that is made from a source belongs, and what to call it after. */
+export function placeBeside(source: Source): { folder?: vscode.Uri; stem: string } {
+  const [first] = urisOf(source).map((uri): vscode.Uri | undefined => vscode.Uri.parse(uri));
+  const workspace = workspaceRoots().at(0);
+  const isInWorkspace = first && vscode.workspace.getWorkspaceFolder(first)?.uri.scheme === first.scheme;
+  return {
+    folder: first && (isInWorkspace || (first.scheme === 'file' && !workspace)) ? folderOf(first) : workspace,
+    stem: source.kind === 'resource' ? fileNameOf(source).replace(/\.[^.]*$/, '') : 'stima',
+  };
 }
 
 /** "iris.csv, lines 2–51" or "notes.ipynb, cell 3" */

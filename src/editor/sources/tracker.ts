@@ -6,10 +6,10 @@ import { withRenamedBatches } from '../prior';
 import { anchorOf, relocated } from './anchor';
 import { stampOfSource } from './data';
 import { cellOf, findCell, markOfCell } from './notebook';
-import { documentOf, linesOf, type Resource } from './source';
+import { documentOf, linesOf, urisOf, type Resource } from './source';
 import { followed, followedLines, type Change } from './spans';
 import { subjectOf } from './table';
-import { watch } from './watch';
+import { watch, type Listener } from './watch';
 
 const MOST_EDITS_UNDONE = 1000;
 
@@ -56,7 +56,8 @@ export class Tracker {
   async check(): Promise<void> {
     const isFollowing = this.following?.document.isClosed === false;
     if (!isFollowing) await this.findAgain();
-    await this.checkCorrections(isFollowing);
+    // The format of a saved analysis is its own, and holds whatever its data becomes.
+    if (!this.owner.session.saved) await this.checkCorrections(isFollowing);
 
     const [source, document] = [this.resource, this.following?.document];
     if (!source || !document) return;
@@ -83,12 +84,12 @@ export class Tracker {
   private watch(): void {
     const { source } = this.owner.session;
     this.watcher?.dispose();
-    if (source.kind !== 'resource') return;
-    this.watcher = watch(source, {
-      onEdit: (change, event) => this.edited(change, event),
+    const listener: Listener = {
+      onEdit: (change, event) => (source.kind === 'files' ? this.onStale() : this.edited(change, event)),
       onChange: this.onStale,
       onRename: (renamed) => this.renamed(renamed),
-    });
+    };
+    this.watcher = vscode.Disposable.from(...urisOf(source).map((uri) => watch(uri, listener)));
   }
 
   private follow(document: vscode.TextDocument | undefined): void {
@@ -114,9 +115,13 @@ export class Tracker {
   }
 
   private renamed(renamed: (uri: string) => string): void {
-    const source = this.resource;
-    if (!source) return;
-    const { lastSeen } = this.owner.session;
+    const { source, lastSeen } = this.owner.session;
+    if (source.kind === 'files' && source.uris.some((uri) => renamed(uri) !== uri)) {
+      this.update({ source: { ...source, uris: source.uris.map(renamed) } });
+      this.watch();
+      this.onStale();
+    }
+    if (source.kind !== 'resource') return;
     const cell = lastSeen?.cell && { ...lastSeen.cell, notebook: renamed(lastSeen.cell.notebook) };
     const uri = renamed(source.uri);
     this.update({ source: { ...source, uri }, lastSeen: { ...lastSeen, cell } });

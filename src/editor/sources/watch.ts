@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { documentOf, spanOf, type Resource } from './source';
+import { documentOf, spanOf } from './source';
 import type { Change } from './spans';
 
 export interface Listener {
@@ -11,10 +11,10 @@ export interface Listener {
   onRename: (renamed: (uri: string) => string) => void;
 }
 
-export function watch(source: Resource, { onEdit, onChange, onRename }: Listener): vscode.Disposable {
+export function watch(source: string, { onEdit, onChange, onRename }: Listener): vscode.Disposable {
   const { workspace } = vscode;
-  const uri = vscode.Uri.parse(source.uri);
-  const isSource = (other: vscode.Uri): boolean => other.toString() === source.uri;
+  const uri = vscode.Uri.parse(source);
+  const isSource = (other: vscode.Uri): boolean => other.toString() === source;
   const listeners = [
     workspace.onDidChangeTextDocument((event) => {
       const { document, contentChanges } = event;
@@ -27,8 +27,8 @@ export function watch(source: Resource, { onEdit, onChange, onRename }: Listener
     workspace.onDidRenameFiles((event) => onRename(renaming(event))),
     // Nothing links a saved file to the untitled document that it was, but its text.
     workspace.onDidSaveTextDocument((saved) => {
-      if (uri.scheme === 'untitled' && documentOf(source)?.getText().trimEnd() === saved.getText().trimEnd())
-        onRename((other) => (other === source.uri ? saved.uri.toString() : other));
+      if (uri.scheme === 'untitled' && documentOf({ uri: source })?.getText().trimEnd() === saved.getText().trimEnd())
+        onRename((other) => (other === source ? saved.uri.toString() : other));
     }),
   ];
 

@@ -90,7 +90,7 @@ test.each([
   [{ view: { shown: 1 } }, '"view" has no key "shown"'],
   [{ format: { header: 'yes' } }, '"format.header" must be true or false'],
   [{ prepare: { where: 3 } }, '"prepare.where" must be'],
-  [{ source: { kind: 'socket' } }, '"source.kind" must be resource, text or summary'],
+  [{ source: { kind: 'socket' } }, '"source.kind" must be resource, files, text, summary or none'],
   [{ source: null }, '"source" must be an object'],
   [{ carried: { options: {}, columns: {} } }, '"carried" needs a key "batches"'],
   [{ options: [] }, '"options" must be an object'],

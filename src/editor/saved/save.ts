@@ -1,0 +1,125 @@
+import * as vscode from 'vscode';
+import { declarationOf, rolesOf } from '../../protocol/declaration';
+import type { Shown } from '../../protocol/messages';
+import { isRefusal, refuse, type Refusal } from '../../protocol/result';
+import type { Session } from '../../protocol/session';
+import { listed } from '../../protocol/words';
+import { oneLine } from '../../report/text';
+import { withAnalysis, withComment } from '../../saved/edit';
+import { parseSaved } from '../../saved/file';
+import { referencesIn } from '../../saved/references';
+import { keptIn, originNotes, originsFor } from '../inputs/options';
+import { cancellable, confirm, tell } from '../messages';
+import { requestOf } from '../request';
+import type { Services } from '../services';
+import { encodingOf } from '../sources/data';
+import { documentOf, fileNameOf, labelOf } from '../sources/source';
+import { folderOf, pathFrom } from '../workspace';
+import { savedRequestOf, sessionOf } from './convert';
+import { askFile, askName } from './destination';
+import { withReferences } from './refer';
+import { refuseOutside } from './trust';
+import { rewrite } from './write';
+
+/** Data that has no file is written into the analysis, up to this length. */
+const MOST_CHARACTERS_INLINE = 100_000;
+
+let lastFile: string | undefined;
+
+/** Asks for a file and a name, and adds the analysis. Gives the session as it was saved. */
+export async function saveAs(services: Services, shown: Shown): Promise<Session | undefined> {
+  const { session } = shown;
+  const uri = (await askFile(session, lastFile))?.toString();
+  if (!uri) return undefined;
+  const { analyses } = await services.savedFiles.using(uri, (file) => file.read());
+  const isOwn = session.saved?.uri === uri;
+  const name = await askName(session.saved?.name ?? session.model, [...analyses.keys()], isOwn);
+  if (!name) return undefined;
+  const portable = await standingAlone(services, shown, uri);
+  if (isRefusal(portable)) return void tell('error', `The analysis was not saved. ${portable.reason.message}`);
+  const saved = portable && (await save(services, portable, uri, name));
+  if (!saved) return undefined;
+
+  lastFile = uri;
+  const numbers = keptIn(saved).map(([input]) => input);
+  const remark =
+    numbers.length > 0 ? ` No analysis there gives ${listed(numbers)}, which will not follow changes to the data.` : '';
+  void tell('information', `Saved as "${name}" in ${fileNameOf({ uri })}.${remark}`, 'Open File').then((answer) =>
+    answer === undefined
+      ? undefined
+      : vscode.window.showTextDocument(vscode.Uri.parse(uri), { viewColumn: vscode.ViewColumn.One }),
+  );
+  return saved;
+}
+
+export async function saveBack(services: Services, session: Session): Promise<Session | undefined> {
+  const saved = session.saved && (await save(services, session, session.saved.uri, session.saved.name));
+  if (saved) confirm('Saved');
+  return saved;
+}
+
+/** The session with all that this editor knows and another machine would not. */
+async function standingAlone(services: Services, shown: Shown, uri: string): Promise<Session | Refusal | undefined> {
+  const { models, analysis } = shown;
+  const roles = rolesOf(declarationOf(models, shown.session.model)).map(({ name }) => name);
+  // What was inferred is written out, since more data or a later version could infer otherwise.
+  const chosen = Object.entries(analysis.chosen).filter(([role, column]) => roles.includes(role) && column);
+  const sheet = analysis.reading?.sheet ?? shown.session.format.sheet;
+  let session: Session = {
+    ...shown.session,
+    columns: { ...Object.fromEntries(chosen), ...shown.session.columns },
+    format: { ...shown.session.format, sheet },
+  };
+
+  if (session.saved && session.saved.uri !== uri && referencesIn(session).length > 0) {
+    const resolved = await cancellable('Running the saved analyses', (control) =>
+      requestOf(services, shown.session, control),
+    );
+    if (!resolved || isRefusal(resolved)) return resolved;
+    const { options = {} } = resolved.request;
+    session = { ...session, options, origins: { ...session.origins, ...originsFor(resolved.inputs.values()) } };
+  }
+
+  const { source } = session;
+  if (source.kind !== 'resource' || roles.length === 0) return session;
+  if (pathFrom(folderOf(vscode.Uri.parse(uri)), vscode.Uri.parse(source.uri)) !== undefined)
+    return {
+      ...session,
+      format: { ...session.format, encoding: session.format.encoding ?? (await encodingOf(source)) },
+    };
+  const text = documentOf(source)?.getText();
+  if (text === undefined || text.length > MOST_CHARACTERS_INLINE)
+    return refuse('no-file', `Save ${fileNameOf(source)} as a file in the workspace first.`);
+  const format = { ...session.format, selection: source.selection };
+  return { ...session, source: { kind: 'text', label: labelOf(source), text }, format };
+}
+
+async function save(services: Services, given: Session, uri: string, name: string): Promise<Session | undefined> {
+  const session = await cancellable('Running the saved analyses', (control) =>
+    services.savedFiles.using(uri, async (file) => withReferences(given, await file.run(control), name)),
+  );
+  if (!session) return undefined;
+  const request = savedRequestOf(session, uri);
+  const saved = {
+    ...sessionOf(request, uri, name),
+    view: session.view,
+    isKept: session.isKept,
+    origins: session.origins,
+  };
+  const barred = await refuseOutside(services.context, uri, saved.source);
+  const fault =
+    barred?.reason.message ??
+    (await rewrite(vscode.Uri.parse(uri), (text) => {
+      const known = parseSaved(text).analyses.get(name);
+      const before = known?.request && savedRequestOf(sessionOf(known.request, uri, name), uri);
+      const written = withAnalysis(text, name, request, before);
+      return known
+        ? written
+        : withComment(
+            written,
+            name,
+            originNotes(saved).map(({ message }) => oneLine(message)),
+          );
+    }).catch((error: Error) => error.message));
+  return fault === undefined ? saved : void tell('error', `The analysis was not saved. ${fault}`);
+}
