@@ -42,8 +42,9 @@ export function drawPlot(pen: Pen, given: Plot, theme: Theme, { width, height }:
   const [xDomain, yDomain] = [domainOf(plot, 'x'), domainOf(plot, 'y')];
   const yTicks = ticksOf(plot, 'y', yDomain, height / 48, width / 2.5 / (0.55 * LABEL));
   const left = Math.ceil((plot.y.title ? TITLE + 2 * GAP : GAP) + widest(yTicks) + GAP + TICK);
-  const inner = width - left - (region ? COLOUR_SCALE_WIDTH : 10);
-  const xTicks = ticksOf(plot, 'x', xDomain, inner / 65, 16);
+  const xTicks = ticksOf(plot, 'x', xDomain, (width - left - (region ? COLOUR_SCALE_WIDTH : 10)) / 65, 16);
+  const overhang = xTicks.at(-1)?.at === xDomain[1] ? widest(xTicks.slice(-1)) / 2 : 0;
+  const inner = width - left - (region ? COLOUR_SCALE_WIDTH : Math.max(Math.ceil(overhang), 10));
   const isSlanted = plot.x.categories !== undefined && (widest(xTicks) + 6) * xTicks.length > inner;
   const labelHeight = isSlanted ? widest(xTicks) * Math.sin((SLANT * Math.PI) / 180) + LABEL : LABEL;
   const area = { left, top, width: inner, height: Math.floor(height - top - TICK - labelHeight - TITLE - 4 * GAP) };

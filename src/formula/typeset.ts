@@ -1,3 +1,4 @@
+import { GREEK_LETTERS } from '../protocol/words';
 import type { Expression } from './expression';
 
 /** How the leaves of a formula are written in TeX. */
@@ -70,10 +71,7 @@ function tightness(node: Expression): number {
   return node.kind === 'name' || node.kind === 'call' ? ATOM : PRODUCT;
 }
 
-const GREEK = new Set(
-  `alpha beta gamma delta epsilon zeta eta theta kappa lambda mu nu xi pi rho sigma tau phi chi psi omega
-   Gamma Delta Theta Lambda Sigma Phi Psi Omega`.split(/\s+/),
-);
+const GREEK = new Set([...GREEK_LETTERS.keys(), ...'Gamma Delta Theta Lambda Sigma Phi Psi Omega'.split(' ')]);
 
 const ESCAPES = new Map([
   ['\\', '\\textbackslash{}'],

@@ -91,7 +91,7 @@ export function parseQuantity(
   if (!stray) return formula.expression;
   const fault = later.includes(stray.text)
     ? 'is not defined yet. A derived quantity can use only those before it, so definitions cannot be circular.'
-    : `is not one of ${known.size > 0 ? listed([...known.keys()]) : 'the names, as there are none yet'}.`;
+    : `is not one of ${known.size > 0 ? listed([...known.keys()]) : 'the names, as there are none yet'}. A measured input can give it a value.`;
   return refuseFormula(text, stray.position, `“${stray.text}” ${fault}`, subject);
 }
 

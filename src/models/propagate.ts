@@ -12,7 +12,9 @@ export const propagate: Model<Settings, Inference> = {
   description: "A formula of measured values, with its error and each input's share of it; needs no data",
   intervals: 'confidence',
   roles: [],
-  options: RESULT_OPTIONS,
+  options: RESULT_OPTIONS.map((option) =>
+    option.name === 'derived' ? { ...option, example: 'g = 4*pi^2*l/T^2' } : option,
+  ),
   quantities: INFERRED,
   ownNames: true,
   needs: 'moments',

@@ -102,7 +102,7 @@ export function simulationPlots(model: Model, { n, estimates }: Simulation, repe
     const bars = binned({ role: 'x', name, values, ...momentsOf(values) });
     const spread: Plot = {
       id: `spread ${name}`,
-      title: `${title} in ${grouped(all.length)} repeats of n = ${grouped(n)}`,
+      title: `${grouped(all.length)} repeats, n = ${grouped(n)}`,
       size: 'half',
       x: { title },
       y: { title: 'Repeats' },
@@ -126,7 +126,7 @@ export function simulationPlots(model: Model, { n, estimates }: Simulation, repe
     const marks: Mark[] = [{ type: 'rule', axis: 'y', at: truth }, ...intervals];
     const hits: Plot = {
       id: `intervals ${name}`,
-      title: `The first ${INTERVALS_DRAWN} of their ${percent(level)} intervals`,
+      title: `The first ${INTERVALS_DRAWN} intervals (${percent(level)})`,
       size: 'half',
       x: { title: 'Repeat' },
       y: { title },

@@ -25,3 +25,10 @@ export function quotedList(names: string[], most: number = 12): string {
 export function withoutUnit(name: string): string {
   return name.replace(/(?<=\S)(?: ?[([][^([]*[)\]]| \/ \S+)$/, '');
 }
+
+/** The small Greek letters by their names, which are also TeX's. Omicron has none there. */
+export const GREEK_LETTERS: ReadonlyMap<string, string> = new Map(
+  'alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi - pi rho varsigma sigma tau upsilon phi chi psi omega'
+    .split(' ')
+    .flatMap((name, i) => (name === '-' ? [] : [[name, String.fromCodePoint(0x3b1 + i)] as const])),
+);

@@ -37,8 +37,10 @@ function rowsOf(
   ofRatio: string,
 ): string[][] {
   const rowOf = (label: string, estimate: Estimate, p?: number): string[] => {
+    // A ratio to a mean that may be zero has no bounds.
+    if (!estimate.interval) return [label, plain(estimate.value, 3), 'unbounded', '', ''];
     const { estimate: value, interval } = rounded(estimate);
-    return [label, value, interval, p === undefined ? '' : probability(p), estimate.interval?.method ?? ''];
+    return [label, value, interval, p === undefined ? '' : probability(p), estimate.interval.method ?? ''];
   };
   return [rowOf(ofDifference, difference, pValue), ...(ratio ? [rowOf(ofRatio, ratio)] : [])];
 }

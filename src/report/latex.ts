@@ -1,3 +1,4 @@
+import { GREEK_LETTERS } from '../protocol/words';
 import type { Block } from './report';
 import { fromSuperscript } from './round';
 import type { TextTable } from './tables';
@@ -40,12 +41,9 @@ const TEXT: Record<string, string> = {
   '"': "''",
 };
 
-const GREEK =
-  'alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi - pi rho varsigma sigma tau upsilon phi chi psi omega';
 const MATH: Record<string, string> = {
-  ...Object.fromEntries(
-    GREEK.split(' ').map((name, i) => [String.fromCodePoint(0x3b1 + i), name === '-' ? 'o' : `\\${name}`]),
-  ),
+  ...Object.fromEntries([...GREEK_LETTERS].map(([name, letter]) => [letter, `\\${name}`])),
+  ο: 'o',
   ...Object.fromEntries(
     'ΓGamma ΔDelta ΘTheta ΛLambda ΞXi ΠPi ΣSigma ΦPhi ΨPsi ΩOmega \u2126Omega µmu ±pm ×times ·cdot ≤le ≥ge ≠ne ≈approx ∝propto ∞infty →to √surd ∆Delta ϕphi ϑvartheta ϵepsilon ϱvarrho ⋅cdot ∙cdot ∂partial ∑sum ∫int ℓell ħhbar ℏhbar ∼sim ≡equiv ←gets ⟨langle ⟩rangle'
       .split(' ')

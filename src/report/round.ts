@@ -16,7 +16,9 @@ export interface Rounded {
 /** Rounds to two digits of the uncertainty: the standard error, or else half the way to the interval's nearer end. */
 export function rounded({ value, se, interval }: Estimate): Rounded {
   const { low, high } = interval ?? {};
-  const reaches = [low, high].map((end) => Math.abs((end ?? value) - value) / 2).filter((reach) => reach > 0);
+  const sides = [low, high].map((end) => Math.abs((end ?? value) - value) / 2);
+  // A value within rounding of one end says nothing about how many digits are known.
+  const reaches = sides.filter((reach) => reach > 1e-8 * Math.max(...sides));
   const uncertainty = se || (reaches.length > 0 ? Math.min(...reaches) : 0);
 
   let alike = (number: number): string => plain(number);

@@ -105,13 +105,7 @@ export function simulationTable({ model }: Subject, { simulation }: Fit): TextTa
     ];
   });
   return {
-    head: [
-      `${grouped(repeats)} repeats of n = ${grouped(n)}`,
-      'Truth',
-      'Spread (SD)',
-      'Bias',
-      'Intervals that hold it',
-    ],
+    head: [`${grouped(repeats)} × (n = ${grouped(n)})`, 'Truth', 'Spread', 'Bias', 'Coverage'],
     rows,
   };
 }
@@ -197,8 +191,9 @@ export function methodsOf({ model, result }: Subject, fit: Fit): string | undefi
 }
 
 /** "setosa · Log-normal", or empty for a lone fit. */
-export function fitTitle(model: Declaration, { group, each, family }: Fit): string {
-  return [each, group, family && quantityOf(model, family).label].filter((part) => part !== undefined).join(' · ');
+export function fitTitle(model: Declaration, { group, each, family, estimates }: Fit): string {
+  const kind = family && `${quantityOf(model, family).label}${estimates.weight2 ? ' mixture' : ''}`;
+  return [each, group, kind].filter((part) => part !== undefined).join(' · ');
 }
 
 function rankingTable(model: Declaration, fits: Fit[]): TextTable {

@@ -17,7 +17,7 @@ export async function analyse(context: CommandContext, target: Target, offered: 
   const model = models.length > 1 ? await askModel(models, opened?.table.columns ?? [], waiting) : models[0];
   if (!model) return;
 
-  const formula = model.options.some(({ name }) => name === 'preset') ? await askFormula(model) : {};
+  const formula = model.options.some(({ name }) => name === 'formula') ? await askFormula(model) : {};
   if (!formula) return;
   const settings = store.priorOf(model.id) ?? { options: formula, columns: {} };
   const start = await askStart(context, model, { ...target, opened }, settings);

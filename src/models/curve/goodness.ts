@@ -23,7 +23,7 @@ export const CURVE_QUANTITIES: Record<string, Quantity> = {
   residualSumOfSquares: { label: 'Residual sum of squares' },
   residualSd: { label: 'Scatter about the curve (SD)', headline: true, digits: 3 },
   relativeScatter: { label: 'Scatter as a share of y', headline: true, digits: 2 },
-  dispersion: { label: 'Variance over that of counts', headline: true, digits: 3 },
+  dispersion: { label: 'Dispersion (variance / y)', headline: true, digits: 3 },
   rSquared: { label: 'R²' },
   origin: { label: 'Origin of x', headline: true, digits: 15 },
   halfLife: { label: 'Half-life', isEstimate: true },
@@ -58,7 +58,7 @@ export function goodnessOf(
   const bends = {
     above: 'the middle points lie above the curve and the outer ones below',
     below: 'the middle points lie below the curve and the outer ones above',
-    wavy: 'they swing above and below the curve',
+    wavy: 'they swing from one side of the fit to the other',
   };
   const isWorse = statistics.rSquared < 0 && problem.shape.parameters.length > 0 && statistics.rSquared < -1e-6;
   const doubts = [

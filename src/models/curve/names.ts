@@ -4,7 +4,7 @@ import type { Choice } from '../../data/columns/choose';
 import type { ColumnInfo } from '../../protocol/reading';
 import type { Chooser } from '../model';
 import type { Columns } from '../../protocol/request';
-import { isRefusal, refuse, type Refusal } from '../../protocol/result';
+import { isRefusal, refuse, type Note, type Refusal } from '../../protocol/result';
 import { withoutUnit } from '../../protocol/words';
 import { checkSettings } from '../../inference/settings';
 import type { CurveOptions } from './options';
@@ -86,7 +86,32 @@ export function curveColumns(
   const keepsX = hasX || named.includes(chosenX as string) || named.length === 0 || (options.range && named.length > 1);
   // The only column in a formula is what the curve is drawn against.
   const x = (keepsX ? chosenX : named.length === 1 ? named[0] : undefined) ?? 'row';
-  return { ...choice, chosen: { ...chosen, x, ...(named.length > 0 && { named }) } };
+  const all = { ...chosen, x, ...(named.length > 0 && { named }) };
+  return {
+    ...choice,
+    chosen: all,
+    notes: [...choice.notes, ...('trials' in given ? [] : offerOfTrials(all, columns))],
+  };
+}
+
+const TRIALS = /^(?:n|total|tested|exposed|treated|attempts|subjects|size)$/i;
+
+/** Where y counts and another column may say out of how many. */
+function offerOfTrials(chosen: Choice['chosen'], columns: ColumnInfo[]): Note[] {
+  const y = columns.find(({ name }) => name === chosen.y);
+  const taken = Object.values(chosen).flat();
+  const total = columns.find(
+    ({ name, counts, min = 0, max = 0 }) =>
+      TRIALS.test(name) && counts && min > 0 && max >= (y?.max ?? 0) && !taken.includes(name),
+  );
+  if (!y?.counts || !total || chosen.trials) return [];
+  const fixes = [
+    { label: `Fit ${y.name} out of ${total.name}`, columns: { trials: total.name } },
+    { label: 'It does not', columns: { trials: null } },
+  ];
+  return [
+    { code: 'trials', message: `"${total.name}" may hold the number of trials in each row.`, warning: true, fixes },
+  ];
 }
 
 /** A formula in t, say, where the column is called time. */

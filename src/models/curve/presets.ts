@@ -9,6 +9,8 @@ export interface Preset {
   mirrored?: (valueOf: (name: string) => number) => Record<string, number>;
   /** It is usually drawn against the logarithm of x. */
   isLogarithmic?: boolean;
+  /** Parameters that are heights of the curve, and so lie from 0 to 1 where it is a probability. */
+  plateaus?: string[];
 }
 
 export const DEFAULT_DEGREE = 2;
@@ -60,6 +62,7 @@ export const PRESETS: Preset[] = [
     label: 'Dose and response',
     formula: 'Bottom + (Top - Bottom)/(1 + (EC50/x)^Hill)',
     isLogarithmic: true,
+    plateaus: ['Bottom', 'Top'],
     mirrored: (valueOf): Record<string, number> =>
       valueOf('Top') < valueOf('Bottom')
         ? { Top: valueOf('Bottom'), Bottom: valueOf('Top'), Hill: -valueOf('Hill') }

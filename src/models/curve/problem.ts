@@ -51,10 +51,12 @@ export function problemsOf(groups: Summary[], options: CurveOptions): (Problem |
   const abscissas = parts.flatMap((summary) =>
     isRefusal(summary) ? [] : (rowsOf(summary, curve, gaussianNoise).abscissa ?? []),
   );
-  const shapes = shapesOf(curve, options, abscissas);
   const noise =
     NOISES.find(({ id }) => id === options.likelihood) ??
     (findSeries(groups[0], 'trials') ? binomialNoise : gaussianNoise);
+  const plateaus = noise === binomialNoise ? (curve.preset?.plateaus ?? []) : [];
+  const bounds = { ...Object.fromEntries(plateaus.map((name): [string, Range] => [name, [0, 1]])), ...options.bounds };
+  const shapes = shapesOf(curve, { ...options, bounds }, abscissas);
   return parts.map((summary) => {
     if (isRefusal(summary)) return summary;
     const problem = {

@@ -26,7 +26,7 @@ export function fitTest(fitted: FamilyFit): Pick<Fit, 'statistics' | 'notes'> {
 
 function noteOnMisfit({ family, data }: FamilyFit, pValue: number, largestGap: number, hasOutlier: boolean): Note {
   const test = `fit test ${pIs(pValue)}`;
-  const gap = `Its cumulative share differs from the data's by up to ${brief(100 * largestGap, 2)} percentage points.`;
+  const gap = `Its cumulative share differs from the data's by up to ${(100 * largestGap).toPrecision(2)} percentage points.`;
   const isSlight = data.sample.n >= 5000 && largestGap < 0.01 && !hasOutlier;
   const verdict = isSlight
     ? `does not fit exactly (${test}), but so many values reveal even a slight misfit. ${gap}`

@@ -1,3 +1,4 @@
+import { GREEK_LETTERS } from '../../protocol/words';
 import { bisectRight, deviation, mean, range } from 'd3-array';
 import type { Distribution } from '../../distributions/family';
 import type { Inference } from '../../inference/infer';
@@ -60,7 +61,7 @@ export function posteriorNetwork({ posterior, fit }: Inference): NetworkNode[] |
     posterior &&
     fit.parameters
       ?.slice(0, MOST_PARAMETERS)
-      .map((symbol) => ({ symbol, known: !fit.estimates[symbol]?.se && !posterior.fault }))
+      .map((name) => ({ symbol: GREEK_LETTERS.get(name) ?? name, known: !fit.estimates[name]?.se && !posterior.fault }))
   );
 }
 

@@ -28,7 +28,8 @@ export function Definitions({
   isAdding,
   onChange,
 }: DefinitionsProps): JSX.Element {
-  const entries = Object.entries(typeof given === 'object' ? ({ ...given } as Entries) : {});
+  const record: Entries = typeof given === 'object' ? { ...given } : {};
+  const entries = Object.entries(record);
   const [unread, setUnread] = useState<{ index: number; text: string }>();
   const replace = (index: number, text: string): void => {
     const parsed = parseOption({ kind: 'formulas' }, text) ?? {};

@@ -14,6 +14,9 @@ export function OptionsForm({ showsAll, ...props }: PanelProps & { showsAll: boo
   // An option that is in force is never out of sight.
   const isVisible = ({ name, advanced }: Pick<Option, 'name' | 'advanced'>): boolean =>
     !advanced || showsAll || (session.options[name] ?? undefined) !== undefined;
+  // A preset or a typed density takes the place of the family.
+  if (session.options.density || (session.options.preset && !model.ownNames))
+    shownElsewhere.push('family', 'components');
   const options = model.options.filter(
     (option) => !option.place && !shownElsewhere.includes(option.name) && isVisible(option),
   );

@@ -50,11 +50,11 @@ export function PrepareForm({ session, analysis, change }: PanelProps): JSX.Elem
   const shared = { names, analysis, isAdding: true };
   return (
     <section class="prepare form" aria-label="Prepare">
-      <Field label="Keep rows where" wide>
+      <Field label="Filter" help="Keeps the rows in which this holds." wide>
         <FormulaBox
           label="Filter"
           value={prepare.where ?? ''}
-          placeholder={`e.g. ${first} > 0`}
+          placeholder={`rows to keep, e.g. ${first} > 0`}
           names={names}
           analysis={analysis}
           onCommit={(where) => set({ where: where.trim() || undefined })}

@@ -31,7 +31,9 @@ export function Questions(props: PanelProps): JSX.Element | null {
     ['prediction', '+ Read from the curve', !at('prediction').some(isSet)],
     ['posterior', '+ Probability', isPosterior && !at('posterior').some(isSet)],
   ] as const;
-  const links = openers.filter(([place, , isOffered]) => isOffered && fit && at(place).length > 0 && !isOpen(place));
+  const links = openers.filter(
+    ([place, , isOffered]) => isOffered && (fit || place === 'input') && at(place).length > 0 && !isOpen(place),
+  );
   return (
     <div class="form" ref={element} role="group" aria-label="Questions">
       {(['input', 'derived'] as const).flatMap((place) =>

@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import type { Note } from '../../protocol/result';
+import type { Fit, Note } from '../../protocol/result';
 import { changesTables, comparisonsTable } from '../../report/comparisons';
 import { dataUnit } from '../../report/labels';
 import { isLeading } from '../../report/report';
@@ -17,6 +17,8 @@ import type { PanelProps } from '../state';
 import { Estimates } from './estimates';
 import { Grid } from './grid';
 import { Notes } from './notes';
+
+const FAMILIES_AT_FIRST = 5;
 
 type AnswerProps = PanelProps & { subject: Subject };
 
@@ -60,11 +62,13 @@ export function Answer({ subject, ...props }: AnswerProps): JSX.Element {
         <Grid
           table={overview}
           label={isRanking ? 'Families, best first' : 'Groups'}
+          first={isRanking ? FAMILIES_AT_FIRST : undefined}
           pick={pickAmong(overview.fits, overview.fits.indexOf(index))}
         />
       )}
       {comparisons && <Grid table={comparisons} label="Comparisons" class="estimates" />}
       <Notes {...props} notes={result.notes.filter(isAboutGroups)} />
+      {fit.group !== undefined && <OfferOfSharing {...props} fit={fit} />}
       {fitTitle(model, fit) && <h2>{fitTitle(model, fit)}</h2>}
       <Estimates {...props} subject={subject} fit={fit} />
       <Grid table={predictionsTable(subject, fit)} label="From the curve" class="estimates" />
@@ -73,6 +77,27 @@ export function Answer({ subject, ...props }: AnswerProps): JSX.Element {
           .slice(0, 1)
           .map((table) => <Grid table={table} label={table.head[0]} class="matrix" />)}
     </>
+  );
+}
+
+/** Sharing a parameter is how one tests whether the groups differ in it. */
+function OfferOfSharing({ model, session: { options }, change, fit }: PanelProps & { fit: Fit }): JSX.Element | null {
+  const option = model.options.find(({ kind, place }) => kind === 'names' && place === 'parameter');
+  const free = (fit.parameters ?? []).filter((name) => !Object.hasOwn(options.fixed ?? {}, name));
+  if (!option || free.length === 0 || options.priors || [options[option.name] ?? []].flat().length > 0) return null;
+  return (
+    <div class="form remark">
+      Do the groups differ?
+      {free.map((name) => (
+        <button
+          class="link"
+          title={option.help}
+          onClick={() => change({ options: { ...options, [option.name]: [name] } })}
+        >
+          Test {name}
+        </button>
+      ))}
+    </div>
   );
 }
 
@@ -91,7 +116,7 @@ export function Remarks({ subject, ...props }: AnswerProps): JSX.Element {
     ...fit.notes,
     ...result.notes.filter((note) => (note.group ?? fit.group) === fit.group && !isAboutGroups(note)),
   ];
-  const rankOf = (note: Note): number => (note.warning ? 0 : isLeading(note) ? 1 : note.fixes ? 2 : 3);
+  const rankOf = (note: Note): number => (note.warning ? 0 : isLeading(note) ? 1 : note.fixes ? 2 : note.line ? 4 : 3);
   // A verdict without doubts shares a line with what the errors assume.
   const calm = all.find(
     ({ code, warning }) =>

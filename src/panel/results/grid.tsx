@@ -9,12 +9,21 @@ interface GridProps {
   table: TextTable;
   label: string;
   class?: string;
+  /** How many rows show until more are asked for. */
+  first?: number;
   /** Makes the first `count` rows a choice. */
   pick?: { index: number; count: number; onPick: (index: number) => void };
 }
 
-export function Grid({ table: { head, rows }, label, pick, ...attributes }: GridProps): JSX.Element | null {
-  const [most, setMost] = useState(ROWS_AT_FIRST);
+export function Grid({
+  table: { head, rows },
+  label,
+  pick,
+  first = ROWS_AT_FIRST,
+  ...attributes
+}: GridProps): JSX.Element | null {
+  const [asked, setMost] = useState(0);
+  const most = Math.max(asked, first, (pick?.index ?? 0) + 1);
   if (rows.length === 0) return null;
   const isPickable = (index: number): boolean => index < (pick?.count ?? 0);
   return (
@@ -47,7 +56,7 @@ export function Grid({ table: { head, rows }, label, pick, ...attributes }: Grid
       </table>
       {rows.length > most && (
         <button class="link" onClick={() => setMost(10 * most)}>
-          Show more of the {grouped(rows.length)} rows
+          {rows.length > 10 * most ? 'Show more of the' : 'Show all'} {grouped(rows.length)} rows
         </button>
       )}
     </div>
