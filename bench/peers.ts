@@ -8,7 +8,8 @@ import type { Lap } from './race';
 
 const PREFIX = path.join(homedir(), '.cache/stima/peers');
 const PYTHON = path.join(PREFIX, process.platform === 'win32' ? 'python.exe' : 'bin/python');
-const PACKAGES = ['polars', 'python-duckdb', 'pandas', 'scipy', 'iminuit', 'numba'];
+const RSCRIPT = path.join(PREFIX, process.platform === 'win32' ? 'Scripts/Rscript.exe' : 'bin/Rscript');
+const PACKAGES = 'polars python-duckdb pandas scipy iminuit numba emcee r-base r-survival'.split(' ');
 
 /** A Python process that stays warm and times the functions of one module in bench/suites. */
 export class Peers {
@@ -17,7 +18,7 @@ export class Peers {
 
   constructor(suite: string) {
     const args = [path.join(__dirname, 'serve.py'), path.join(__dirname, 'suites', `${suite}.py`)];
-    this.child = spawn(installedPython(), args, { stdio: ['pipe', 'pipe', 'inherit'] });
+    this.child = spawn(installed(PYTHON), args, { stdio: ['pipe', 'pipe', 'inherit'] });
     this.replies = createInterface(this.child.stdout)[Symbol.asyncIterator]();
   }
 
@@ -34,11 +35,20 @@ export class Peers {
   }
 }
 
-function installedPython(): string {
-  if (existsSync(PYTHON)) return PYTHON;
+/** Runs an R script of bench/suites in a new process, and gives the numbers that it prints. */
+export function runR(suite: string, ...args: string[]): number[] {
+  const script = path.join(__dirname, 'suites', `${suite}.R`);
+  return execFileSync(installed(RSCRIPT), [script, ...args], { encoding: 'utf8' })
+    .trim()
+    .split(/\s+/)
+    .map(Number);
+}
+
+function installed(program: string): string {
+  if (existsSync(program)) return program;
   const installer = ['micromamba', 'mamba', 'conda'].find((name) => which.sync(name, { nothrow: true }));
   if (!installer) throw new Error('The benchmark installs its peers with micromamba or conda. Install one of them.');
   const args = ['create', '-y', '-q', '-p', PREFIX, '--override-channels', '-c', 'conda-forge', ...PACKAGES];
   execFileSync(installer, args, { stdio: 'inherit' });
-  return PYTHON;
+  return program;
 }

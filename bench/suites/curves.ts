@@ -1,9 +1,8 @@
 import { randomLcg, randomNormal, randomPoisson } from 'd3-random';
-import { dataFile } from '../data';
+import { fileOf, stimaLap, type Arrays } from '../arrays';
 import { Peers } from '../peers';
-import { printRaces } from '../print';
-import { race, timed, type Lap } from '../race';
-import { estimate } from '../stima';
+import { milliseconds, printRaces } from '../print';
+import { race, type Lap } from '../race';
 
 const ROWS = 100_000;
 
@@ -49,12 +48,9 @@ export async function run(): Promise<void> {
   for (const work of WORK) {
     const { title, preset, likelihood, start } = work;
     const arrays = simulate(work);
-    const file = dataFile(`curve-${preset}-${likelihood}.f64`, () =>
-      Object.values(arrays).map(({ buffer }) => new Uint8Array(buffer)),
-    );
-    await peers.call('prepare', file, preset, likelihood);
+    await peers.call('prepare', fileOf(`curve-${preset}-${likelihood}`, arrays), preset, likelihood);
     const contenders = {
-      Stima: () => stimaLap(work, arrays),
+      Stima: () => curveLap(work, arrays),
       ...(likelihood === 'gaussian' && { curve_fit: () => peers.call('with_curve_fit', start) }),
       'iminuit with numba': () => peers.call('with_iminuit', start, false),
       'the same with minos': () => peers.call('with_iminuit', start, true),
@@ -63,6 +59,7 @@ export async function run(): Promise<void> {
   }
   peers.close();
   printRaces('Curves through 100,000 points, from the same start', races);
+  console.log(`\nA peak fitted with no start to 10⁶ rows that have none: ${milliseconds((await peakInNoise()).ms)}`);
 }
 
 function simulate({ truth, likelihood }: Work): Record<'x' | 'y' | 'sigma', Float64Array> {
@@ -74,18 +71,19 @@ function simulate({ truth, likelihood }: Work): Record<'x' | 'y' | 'sigma', Floa
   return { x, y, sigma };
 }
 
-function stimaLap({ preset, likelihood, start }: Work, { x, y, sigma }: Record<string, Float64Array>): Promise<Lap> {
-  // New copies, so that nothing cached applies.
-  const arrays = { x: x.slice(), y: y.slice(), ...(likelihood === 'gaussian' && { sigma: sigma.slice() }) };
+function curveLap({ preset, likelihood, start }: Work, { x, y, sigma }: Arrays): Promise<Lap> {
+  const arrays = { x, y, ...(likelihood === 'gaussian' && { sigma }) };
   const columns = Object.fromEntries(Object.keys(arrays).map((name) => [name, name]));
-  return timed(async () => {
-    const { fits } = await estimate({
-      model: 'curve',
-      data: { arrays },
-      columns,
-      options: { preset, likelihood, start },
-    });
+  return stimaLap({ model: 'curve', columns, options: { preset, likelihood, start } }, arrays, ({ fits }) => {
     const estimates = Object.keys(start).map((name) => fits[0].estimates[name]);
     return [...estimates.map(({ value }) => value), ...estimates.map(({ se }) => se ?? NaN)];
   });
+}
+
+/** The search's worst case: every place is as good as any other. */
+function peakInNoise(): Promise<Lap> {
+  const x = Float64Array.from({ length: 10 * ROWS }, (_, row) => row);
+  const normal = randomNormal.source(randomLcg(0.25))(10);
+  const request = { model: 'curve', columns: { x: 'x', y: 'y' }, options: { preset: 'gaussian-peak' } };
+  return stimaLap(request, { x, y: x.map(() => normal()) });
 }

@@ -1,20 +1,22 @@
 import { randomLcg, randomPoisson } from 'd3-random';
-import type { Request } from '../../src/protocol/request';
-import type { Estimate } from '../../src/protocol/result';
+import { fileOf, reading, stimaLap, withEnds } from '../arrays';
 import { samplerOf, type Example } from '../calibration/families';
-import { dataFile } from '../data';
 import { Peers } from '../peers';
 import { milliseconds, printRaces, printTable } from '../print';
-import { race, timed, type Lap } from '../race';
-import { estimate } from '../stima';
+import { race } from '../race';
 
-type Arrays = Record<string, Float64Array>;
 type Races = Record<string, Record<string, number>>;
 
 const MILLION = 1_000_000;
-const FAMILIES: (Example & { title: string; peer: string })[] = [
-  { title: 'Weibull', family: 'weibull', parameters: [1.7, 4], peer: 'weibull_with_scipy' },
-  { title: 'Student t', family: 'student-t', parameters: [10, 2, 4], peer: 'student_t_with_scipy' },
+const FAMILIES: (Example & { title: string; peer: string; names: string[] })[] = [
+  { title: 'Weibull', family: 'weibull', parameters: [1.7, 4], peer: 'weibull_with_scipy', names: ['shape', 'scale'] },
+  {
+    title: 'Student t',
+    family: 'student-t',
+    parameters: [10, 2, 4],
+    peer: 'student_t_with_scipy',
+    names: ['location', 'scale', 'degreesOfFreedom'],
+  },
 ];
 
 /** The Poisson line against iminuit and single families against SciPy, from arrays in memory; then the ranking. */
@@ -28,26 +30,39 @@ export async function run(): Promise<void> {
   for (const n of [1000, MILLION]) {
     // Values between 0 and 1 are the most work, since all ten continuous families take them.
     const x = samplerOf({ family: 'beta', parameters: [2, 5] })(n);
-    const { Stima } = await race({ Stima: () => stimaLap({ model: 'distribution' }, { x }, () => []) }, { rounds: 3 });
+    const { Stima } = await race({ Stima: () => stimaLap({ model: 'distribution' }, { x }) }, { rounds: 3 });
     rows.push([n.toLocaleString('en-US'), milliseconds(Stima)]);
   }
-  printTable('Ranking ten families', ['Values', 'Stima'], rows);
+  const x = samplerOf({ family: 'weibull', parameters: [1.7, 4] })(300_000);
+  const groups = { x, by: x.map((_, row) => Math.floor(row / 30)) };
+  const { ms } = await stimaLap({ model: 'distribution', columns: { x: 'x', by: 'by' } }, groups);
+  printTable('Ranking the families', ['Values', 'Stima'], [...rows, ['10,000 groups of 30', milliseconds(ms)]]);
 }
 
 async function lineRaces(peers: Peers): Promise<Races> {
   const races: Races = {};
-  for (const n of [10_000, MILLION]) {
+  // The first race is the first use of the line in this process. The peer's loop is compiled before it.
+  const settings = [
+    { title: '10,000 points, calls 2 to 5', n: 10_000, rounds: 4, warmUps: 1 },
+    { title: '10,000 points, later calls', n: 10_000, rounds: 30, warmUps: 10 },
+    { title: '1,000,000 points', n: MILLION },
+  ];
+  for (const { title, n, ...rules } of settings) {
     const poisson = randomPoisson.source(randomLcg(1));
     const x = Float64Array.from({ length: n }, (_, j) => (10 * j) / n);
     const arrays = { x, y: x.map((at) => poisson(3 + at / 2)()) };
-    await share(peers, `line-${n}`, arrays);
-    const withEnds = ({ value, interval }: Estimate): number[] => [value, interval?.low ?? NaN, interval?.high ?? NaN];
-    races[`${n.toLocaleString('en-US')} points`] = await race(
+    await peers.call('load', fileOf(`fits-line-${n}`, arrays), 2);
+    races[title] = await race(
       {
-        Stima: () => stimaLap({ model: 'poisson-line', columns: { x: 'x', y: 'y' } }, arrays, withEnds),
+        Stima: () =>
+          stimaLap(
+            { model: 'poisson-line', columns: { x: 'x', y: 'y' } },
+            arrays,
+            reading(['slope', 'intercept'], withEnds),
+          ),
         'iminuit with numba': () => peers.call('line_with_iminuit'),
       },
-      n < MILLION ? { rounds: 30, warmUps: 10, tolerance: 1e-3 } : { tolerance: 1e-3 },
+      { ...rules, tolerance: 1e-3 },
     );
   }
   return races;
@@ -55,33 +70,22 @@ async function lineRaces(peers: Peers): Promise<Races> {
 
 async function familyRaces(peers: Peers): Promise<Races> {
   const races: Races = {};
-  for (const { title, peer, ...example } of FAMILIES) {
+  for (const { title, peer, names, ...example } of FAMILIES) {
     const arrays = { x: samplerOf(example)(MILLION) };
-    await share(peers, example.family, arrays);
+    await peers.call('load', fileOf(`fits-${example.family}`, arrays), 1);
     const request = { model: 'distribution', options: { family: example.family } };
     races[title] = await race(
-      { Stima: () => stimaLap(request, arrays, ({ value }) => [value]), SciPy: () => peers.call(peer) },
+      {
+        Stima: () =>
+          stimaLap(
+            request,
+            arrays,
+            reading(names, ({ value }) => [value]),
+          ),
+        SciPy: () => peers.call(peer),
+      },
       { rounds: 2, warmUps: 0, tolerance: 1e-3 },
     );
   }
   return races;
-}
-
-/** Each lap gets its own copy of the arrays, so that nothing is served from a cache. */
-function stimaLap(
-  request: Omit<Request, 'data'>,
-  arrays: Arrays,
-  answerOf: (estimate: Estimate) => number[],
-): Promise<Lap> {
-  const copies = Object.fromEntries(Object.entries(arrays).map(([name, values]) => [name, values.slice()]));
-  return timed(async () => {
-    const { fits } = await estimate({ ...request, data: { arrays: copies } });
-    return Object.values(fits[0].estimates).flatMap(answerOf);
-  });
-}
-
-async function share(peers: Peers, name: string, arrays: Arrays): Promise<void> {
-  const columns = Object.values(arrays);
-  const file = dataFile(`fits-${name}.f64`, () => columns.map(({ buffer }) => new Uint8Array(buffer)));
-  await peers.call('load', file, columns.length);
 }
