@@ -6,5 +6,4 @@ const gaussian = DECLARATIONS.find(({ id }) => id === 'gaussian');
 
 test('an unknown flag is named, though its value looks like a second file', () => {
   expect(() => parseArguments(gaussian, ['a.csv', '--colum', 'v'])).toThrow('gaussian has no flag --colum.');
-  expect(() => parseArguments(gaussian, ['a.csv', 'b.csv'])).toThrow('Give one file, not 2');
 });

@@ -1,9 +1,6 @@
 import { spawnSync } from 'node:child_process';
-import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { parseArguments } from '../../src/cli/arguments';
 import { DECLARATIONS } from '../../src/engine/engine';
-import { commandFor } from '../../src/report/command';
 import { near } from './estimating';
 
 const IRIS = 'media/samples/iris.csv';
@@ -41,7 +38,7 @@ test.each([
   'gaussian --nope',
   'gaussian --level',
   'gaussian --level high',
-  'gaussian a b',
+  'gaussian a -',
   'gaussian --output pdf',
   'gaussian --x a --x b',
 ])('"stima %s" is bad usage', (words) => {
@@ -53,35 +50,5 @@ test('the help names every model, and every option of one', () => {
   for (const { id } of DECLARATIONS) expect(general).toContain(id);
   expect(stima('bayes-rate --help').stdout).toMatch(
     /--exposure-column COLUMN.*--prior-shape NUMBER.*--exposure NUMBER/s,
-  );
-});
-
-test('a copied command reaches the CLI through a real shell as the request that it was made from', () => {
-  const model = DECLARATIONS.find(({ id }) => id === 'curve');
-  const text = fc
-    .string({ unit: fc.constantFrom(...'ab -$`\'"\\;&|<>*!#~()é\n'), minLength: 1 })
-    .filter((word) => word.trim() !== '');
-  const position = fc.integer({ min: 1, max: 999 });
-  const invocations = fc.record({
-    file: text.map((name) => `data/${name}`),
-    columns: fc.record({ y: text, by: text }),
-    options: fc.record({
-      formula: text,
-      start: fc.record({ tau: fc.integer().map((n) => n / 7) }),
-      range: fc.constant([-1.5, null]),
-    }),
-    format: fc.record({
-      separator: fc.constantFrom(';', '\t', ' '),
-      header: fc.boolean(),
-      selection: fc.array(fc.tuple(position, position, position, position), { minLength: 1 }),
-    }),
-  });
-  fc.assert(
-    fc.property(invocations, (invocation) => {
-      const script = `stima() { printf '%s\\0' "$@"; }; ${commandFor(model, invocation, 'posix')}`;
-      const [, ...words] = spawnSync('sh', ['-c', script], { encoding: 'utf8' }).stdout.split('\0').slice(0, -1);
-      expect(parseArguments(model, words)).toMatchObject(invocation);
-    }),
-    { numRuns: 50 },
   );
 });

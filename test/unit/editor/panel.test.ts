@@ -1,18 +1,28 @@
 import { expect, test } from 'vitest';
-import { PRESETS } from '../../../src/models/curve/presets';
-import { withinAxes } from '../../../src/panel/chart/axes';
-import { DERIVED_BY_PRESET, withFormula, withPreset } from '../../../src/panel/form/presets';
+import { withinAxes } from '../../../src/chart/axes';
+import { DECLARATIONS } from '../../../src/engine/engine';
+import { withFormula, withPreset } from '../../../src/panel/form/presets';
 import { roundedEnds } from '../../../src/panel/sweep';
 
-test.each(PRESETS)('the panel knows what the preset $id derives', ({ id, derived }) => {
-  expect({ ...DERIVED_BY_PRESET[id] }).toEqual({ ...derived?.(() => 1), ...derived?.(() => -1) });
+const curve = DECLARATIONS.find(({ id }) => id === 'curve');
+
+test("a typed formula keeps a preset's quantities only while it has their parameters", () => {
+  const analysis = { result: { status: 'fitted', fits: [{ estimates: { A: {}, sigma: {}, fwhm: {}, area: {} } }] } };
+  const edited = withFormula(curve, { preset: 'gaussian-peak' }, 'exp(-x^2/(2*sigma^2))', analysis);
+  expect(Object.keys(edited.derived)).toEqual(['fwhm']);
+  expect(withFormula(curve, edited, 'm*x', analysis)).toEqual({ formula: 'm*x' });
 });
 
 test("another preset takes away the last one's quantities, and leaves the user's", () => {
   const analysis = { result: { status: 'fitted', fits: [{ estimates: { A: {}, tau: {}, halfLife: {} } }] } };
-  const edited = withFormula({ preset: 'exponential', derived: { twice: '2*A' } }, 'A*exp(-x/tau) + c', analysis);
+  const edited = withFormula(
+    curve,
+    { preset: 'exponential', derived: { twice: '2*A' } },
+    'A*exp(-x/tau) + c',
+    analysis,
+  );
   expect(edited.derived).toEqual({ halfLife: 'ln(2)*tau', twice: '2*A' });
-  expect(withPreset(edited, 'power-law')).toEqual({ preset: 'power-law', derived: { twice: '2*A' } });
+  expect(withPreset(curve, edited, 'power-law')).toEqual({ preset: 'power-law', derived: { twice: '2*A' } });
 });
 
 test('a log x axis leaves out what lies at x ≤ 0, with its error bars and its line', () => {

@@ -71,7 +71,7 @@ test.for(['posix', 'powershell'])('a copied command keeps its words through a re
     .filter((word) => word.trim() !== '');
   const invocations = fc.sample(
     fc.record({
-      file: text.map((name) => `data/${name}`),
+      files: text.map((name) => [`data/${name}`]),
       columns: fc.record({ y: text, by: text }),
       options: fc.record({ formula: text, start: fc.constant({ tau: 1e-7 }), range: fc.constant([-1.5, null]) }),
       format: fc.record({ separator: fc.constantFrom(';', '\t', ' '), selection: fc.constant([[1, 2, 3, 4]]) }),

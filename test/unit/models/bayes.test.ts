@@ -8,7 +8,7 @@ const PRIORS = {
   'bayes-mean': { priorMean: 0, priorSd: 1, knownVariance: 1 },
   'bayes-variance': { knownMean: 0, priorScale: 1 },
   'bayes-gaussian': { priorMean: 5, priorCount: 4, priorVariance: 0.5, priorDegrees: 6 },
-  'bayes-rate': { priorShape: 2, priorRate: 1 },
+  'bayes-rate': { priorShape: 2, priorRate: 1, independent: true },
   'bayes-proportion': { priorAlpha: 2, priorBeta: 3, trials: 9 },
 };
 

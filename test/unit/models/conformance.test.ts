@@ -30,16 +30,19 @@ function* numbersIn(value) {
   else if (typeof value === 'object' && value) for (const inner of Object.values(value)) yield* numbersIn(inner);
 }
 
-test.each(DECLARATIONS)('$id gives finite results, drawable plots and valid TeX, or a plain refusal', async (model) => {
+const READERS = DECLARATIONS.filter(({ roles }) => roles.length > 0);
+
+test.each(READERS)('$id gives finite results, drawable plots and valid TeX, or a plain refusal', async (model) => {
   const required = model.options.filter((option) => option.required && option.kind === 'number');
   const options = Object.fromEntries(required.map(({ name }) => [name, 1]));
   const roles = model.roles.some(({ name }) => name === 'y')
     ? { x: 't', y: 'v' }
     : { x: model.roles[0].many ? ['t', 'v'] : 'v' };
+  const prepare = model.id === 'weighted-mean' ? { errors: { v: '0.5 + t/10' } } : undefined;
   let fits = 0;
   await fc.assert(
     fc.asyncProperty(tables, async ({ text, by }) => {
-      const request = { model: model.id, data: { text }, columns: { ...roles, by }, options };
+      const request = { model: model.id, data: { text }, columns: { ...roles, by }, prepare, options };
       const { result, plots, working, hints } = await engine.analyse(request, {}, undefined, {});
       if (result.status === 'refused') return void expect(result.reason.message).not.toMatch(/undefined|NaN|\[object/);
       fits++;

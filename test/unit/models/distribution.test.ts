@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { familyRates, samplerOf } from '../../../bench/calibration/families';
 import { distribution } from '../../../src/models/distribution';
 import { normalCdf, trigamma } from '../../../src/numeric/special';
-import { ends, fitted, IRIS, near, refusal } from '../estimating';
+import { ends, fitted, IRIS, near, noteOf, refusal } from '../estimating';
 import { loneFit, summaryOf } from '../summaries';
 
 // Fixed expected values are from SciPy.
@@ -15,25 +15,25 @@ const COUNTS = [4, 5, 4, 5, 4, 5, 4, 5];
 
 const fit = (x, options = {}) => loneFit(distribution.fit(summaryOf({ x }), { level: 0.95, ...options }));
 const draw = (n, family, ...parameters) => samplerOf({ family, parameters })(n);
-const note = ({ notes }, code) => notes.find((candidate) => candidate.code === code);
 const estimate = (value, low, high) => ({ value: near(value, 6), interval: ends(low, high, 5) });
 
 describe('one family', () => {
+  // On these 25 values, the profile's threshold has Bartlett's factor n(ln(n/2) − ψ((n − 1)/2)) − 1 = 1.0767.
   test('Weibull has profile intervals for its parameters, a percentile and a probability', () => {
     expect(fit(SKEWED, { family: 'weibull', percentile: 99, above: 1500 }).estimates).toMatchObject({
-      shape: estimate(1.3209921, 0.9787143, 1.7003274),
-      scale: estimate(589.82399, 422.60712, 810.87606),
-      percentile: estimate(1874.1482, 1384.575, 2973.885),
-      probabilityAbove: estimate(0.03233712, 0.005627457, 0.1157606),
+      shape: estimate(1.3209921, 0.9666055, 1.715317),
+      scale: estimate(589.82399, 416.8986, 821.1494),
+      percentile: estimate(1874.1482, 1371.281, 3041.267),
+      probabilityAbove: estimate(0.03233712, 0.005216299, 0.1204514),
     });
   });
 
   test('so has gamma', () => {
     expect(fit(SKEWED, { family: 'gamma', percentile: 99, above: 1500 }).estimates).toMatchObject({
-      shape: estimate(2.0410995, 1.170914, 3.2939959),
-      scale: estimate(262.60356, 154.77185, 505.93459),
-      percentile: estimate(1763.3008, 1295.1422, 2684.135),
-      probabilityAbove: estimate(0.02357998, 0.003569606, 0.0945929),
+      shape: estimate(2.0410995, 1.144832, 3.349301),
+      scale: estimate(262.60356, 152.0133, 520.2684),
+      percentile: estimate(1763.3008, 1282.144, 2735.252),
+      probabilityAbove: estimate(0.02357998, 0.003289804, 0.09879711),
     });
   });
 
@@ -81,7 +81,7 @@ describe('one family', () => {
     const result = fit(x, { family: 'student-t' });
     expect(result.statistics.logLikelihood).toBeGreaterThan(fit(x, { family: 'normal' }).statistics.logLikelihood + 1);
     expect(result.estimates.degreesOfFreedom).toEqual({ value: 1, interval: expect.anything() });
-    expect(note(result, 'verdict').warning).toBe(true);
+    expect(noteOf(result, 'verdict').warning).toBe(true);
   });
 
   test.each([
@@ -90,7 +90,7 @@ describe('one family', () => {
   ])('%s at its limit says so in words, and leaves out the infinite value', async (family, x, name, words) => {
     const [result] = (await fitted('distribution', { arrays: { x } }, { family })).fits;
     expect(result.estimates).not.toHaveProperty(name);
-    expect(note(result, 'limit').message).toMatch(words);
+    expect(noteOf(result, 'limit').message).toMatch(words);
   });
 
   test('a value outside the support is refused by its line, and heavy ties for Student t', async () => {
@@ -128,14 +128,14 @@ describe('the fit test', () => {
 
   test('sees one wild value among many, and names its line', () => {
     const result = fit(draw(20_000, 'normal', 0, 1).with(6, 10), { family: 'normal' });
-    expect(note(result, 'poor-fit').message).toMatch(/badly/);
-    expect(note(result, 'outlier').line).toBe(7);
+    expect(noteOf(result, 'poor-fit').message).toMatch(/badly/);
+    expect(noteOf(result, 'outlier').line).toBe(7);
   });
 
   test('on very many values, passes the true family and calls a slight misfit slight', () => {
     const x = draw(200_000, 'student-t', 0, 1, 20);
     expect(fit(x, { family: 'student-t' }).statistics.pValue).toBeGreaterThan(0.01);
-    expect(note(fit(x, { family: 'normal' }), 'poor-fit').message).toMatch(/slight/);
+    expect(noteOf(fit(x, { family: 'normal' }), 'poor-fit').message).toMatch(/slight/);
   });
 });
 
@@ -164,23 +164,26 @@ describe('the ranking', () => {
     ]);
   });
 
-  test('says which kind whole numbers were taken as, and offers the other', () => {
+  test('says which kind a few whole numbers were taken as, and offers the other', () => {
     const counts = fit(COUNTS);
     expect(counts.fits.map(({ family }) => family)).toEqual(['poisson', 'negative-binomial']);
-    expect(fit(COUNTS, note(counts, 'kind').fixes[0].options).fits.map(({ family }) => family)).toContain('normal');
-    expect(note(fit(SKEWED), 'kind').fixes[0].options).toEqual({ kind: 'counts' });
+    expect(fit(COUNTS, noteOf(counts, 'kind').fixes[0].options).fits.map(({ family }) => family)).toContain('normal');
+    expect(noteOf(fit(SKEWED.slice(0, 10)), 'kind').fixes[0].options).toEqual({ kind: 'counts' });
   });
 
   test('warns when even the best family fits badly', async () => {
     const result = await fitted('distribution', IRIS, {}, { x: 'Petal.Length' });
-    expect(note(result, 'no-family')).toMatchObject({ warning: true, message: expect.stringMatching(/Even the best/) });
+    expect(noteOf(result, 'no-family')).toMatchObject({
+      warning: true,
+      message: expect.stringMatching(/Even the best/),
+    });
   });
 
   test('refuses constant values, and reports progress on others', () => {
     expect(fit([2.5, 2.5, 2.5]).reason.code).toBe('constant');
     const reports = [];
-    distribution.fit(summaryOf({ x: SKEWED }), { level: 0.95 }, (done) => reports.push(done));
-    expect(reports).toHaveLength(9);
+    const { fits } = distribution.fit(summaryOf({ x: SKEWED }), { level: 0.95 }, (done) => reports.push(done));
+    expect(reports).toHaveLength(fits.length);
     expect(reports).toEqual(reports.toSorted());
   });
 

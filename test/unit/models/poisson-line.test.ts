@@ -29,7 +29,7 @@ describe('estimates', () => {
         deviance: near(1.934888904),
         degreesOfFreedom: 8,
       },
-      notes: [],
+      notes: [{ code: 'errors', message: expect.stringMatching(/independent Poisson counts/) }],
     });
   });
 
@@ -59,7 +59,7 @@ describe('estimates', () => {
     });
     expect(result.statistics.pValue).toBeGreaterThan(0.05);
     expect(result.statistics).not.toHaveProperty('logProbabilityStirling');
-    expect(codes(result)).toEqual(['boundary', 'no-stirling']);
+    expect(codes(result)).toEqual(['boundary', 'errors', 'no-stirling']);
   });
 
   test.each([
@@ -135,7 +135,7 @@ describe('the fit test', () => {
   });
 
   test('two points cannot test a line', () => {
-    expect(codes(fit({ x: [0, 1], y: [3, 9] }))).toEqual(['no-fit-test']);
+    expect(codes(fit({ x: [0, 1], y: [3, 9] }))).toEqual(['errors', 'no-fit-test']);
   });
 
   test('with nothing to fit, the simulation finds a Poisson tail', () => {

@@ -38,5 +38,5 @@ test('a descent that runs out of steps says so', () => {
 test('the periodogram ranks two waves by strength, on unevenly spaced points', () => {
   const x = Float64Array.from({ length: 300 }, (_, i) => (i / 299) ** 1.3);
   const y = x.map((at) => 5 + Math.sin(2 * Math.PI * 7 * at) + 2 * Math.cos(2 * Math.PI * 40.5 * at));
-  expect(strongestCycles(x, y, 2)).toEqual([40.5, 7]);
+  expect(strongestCycles(x, y, 2).map(({ cycles }) => cycles)).toEqual([40.5, 7]);
 });

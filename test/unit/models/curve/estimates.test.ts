@@ -1,8 +1,8 @@
 // Expected values are SciPy's: curve_fit for errors, and brentq over Nelder–Mead or SLSQP for profile intervals.
 import { sum } from 'd3-array';
 import { expect, test } from 'vitest';
-import { ends, fitOf, fitted, near } from '../../estimating';
-import { bell, DECAY, fitCurve, LINE, noteOf, sampled, valuesOf } from './fitting';
+import { ends, fitOf, fitted, near, noteOf, valuesOf } from '../../estimating';
+import { bell, DECAY, fitCurve, LINE, sampled } from './fitting';
 
 const preset = 'exponential-background';
 
@@ -20,7 +20,7 @@ test('counts get observed-information errors, profile intervals and a half-life'
 });
 
 test('without error bars the scatter sets the errors, and the intervals follow Student t', async () => {
-  const fit = await fitCurve(DECAY, { preset, derived: { total: 'A*tau' } });
+  const fit = await fitCurve(DECAY, { preset, likelihood: 'gaussian', derived: { total: 'A*tau' } });
   expect(fit.estimates).toMatchObject({
     tau: { value: near(45.228558, 7), se: near(2.247257, 6), interval: ends(40.755627, 50.290559, 4) },
     B: { se: near(0.674344, 5), interval: ends(2.166483, 4.973049, 4) },

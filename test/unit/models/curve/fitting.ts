@@ -13,11 +13,6 @@ export const fitCurve = (arrays, options) => fitOf('curve', { arrays }, options,
 
 export const refusalOf = (arrays, options) => refusal('curve', { arrays }, options, { y: 'y' });
 
-export const valuesOf = ({ estimates }) =>
-  Object.fromEntries(Object.entries(estimates).map(([name, { value }]) => [name, value]));
-
-export const noteOf = ({ notes }, code) => notes.find((note) => note.code === code);
-
 /** `n` points of a function from 0 to 10, with seeded Gaussian noise. */
 export function sampled(f, n = 200, noise = 0) {
   const normal = randomNormal.source(randomLcg(0.25))();

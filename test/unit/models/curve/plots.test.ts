@@ -22,7 +22,7 @@ const plotsOf = (arrays, options, view = {}) => curve.plots(fittedGroup(arrays, 
 const markOf = ({ marks }, type) => marks.find((mark) => mark.type === type);
 
 test('the curve has the band that SciPy’s covariance gives, over points that know their lines', () => {
-  const [data, residuals] = plotsOf(DECAY, { preset });
+  const [data, residuals] = plotsOf(DECAY, { preset, likelihood: 'gaussian' });
   const [line, band] = [markOf(data, 'line'), markOf(data, 'band')];
   expect(line.y[0]).toEqual(near(74.875203 + 3.601034, 6));
   expect(band.high[0] - line.y[0]).toEqual(near(3.799932, 5));

@@ -1,8 +1,8 @@
 import { range } from 'd3-array';
 import { expect, test } from 'vitest';
 import { PRESETS } from '../../../../src/models/curve/presets';
-import { fitOf, near } from '../../estimating';
-import { bell, DECAY, fitCurve, noteOf, sampled, valuesOf } from './fitting';
+import { fitOf, near, noteOf, valuesOf } from '../../estimating';
+import { bell, DECAY, fitCurve, sampled } from './fitting';
 import { isRecovered, simulated, TRUTHS } from './simulated';
 
 const { exp, sin, cos, sqrt, PI } = Math;
@@ -74,7 +74,8 @@ test('a start picks the lower of two peaks, and is told of the better fit', asyn
 });
 
 test('a start that leads nowhere gives way to the search', async () => {
-  const fit = await fitCurve(DECAY, { preset: 'exponential-background', start: { A: 0, tau: 1e-9, B: 0 } });
+  const start = { A: 0, tau: 1e-9, B: 0 };
+  const fit = await fitCurve(DECAY, { preset: 'exponential-background', likelihood: 'gaussian', start });
   expect(valuesOf(fit).tau).toEqual(near(45.228558, 7));
   expect(noteOf(fit, 'start').message).toMatch(/search without them/);
 });

@@ -75,6 +75,13 @@ export const TRUTHS: Record<string, (dice: Dice) => Truth> = {
     ),
   'michaelis-menten': ({ X, Y, scaled }) =>
     truth({ Vmax: Y, Km: scaled(0.03, 0.8) * X }, (x, { Vmax, Km }) => (Vmax * x) / (Km + x)),
+  'dose-response': ({ X, Y, between, scaled }) => {
+    const Bottom = between(0.03, 0.5) * Y;
+    return truth(
+      { Bottom, Top: Bottom + Y, EC50: scaled(0.15, 0.45) * X, Hill: Math.sign(between(-1, 1)) * between(2, 5) },
+      (x, { Top, EC50, Hill }) => Bottom + (Top - Bottom) / (1 + (EC50 / x) ** Hill),
+    );
+  },
 };
 
 export interface Simulated extends Truth {

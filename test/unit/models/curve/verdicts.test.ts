@@ -1,7 +1,7 @@
 import { range } from 'd3-array';
 import { expect, test } from 'vitest';
-import { fitOf, near } from '../../estimating';
-import { DECAY, fitCurve, LINE, noteOf, refusalOf, sampled, valuesOf } from './fitting';
+import { fitOf, near, noteOf, valuesOf } from '../../estimating';
+import { DECAY, fitCurve, LINE, refusalOf, sampled } from './fitting';
 
 const doubt = (pattern) => ({ code: 'verdict', warning: true, message: expect.stringMatching(pattern) });
 const withErrors = ({ estimates }) => Object.keys(estimates).filter((name) => estimates[name].se !== undefined);
