@@ -54,7 +54,8 @@ function passOver(arrays: ArrayLike<number>[], names: string[], plan: Plan, { mi
       const rows = Math.min(step, length - start);
       batch.clear();
       batch.reserve(rows);
-      batch.addPlain(rows, 0);
+      batch.number(0, rows, 0);
+      batch.rows = rows;
       plan.slots.forEach(({ column, part }, slot) => {
         if (part === 'label') fillLabels(batch, slot, arrays[column], start);
         else if (part === 'number') fillNumbers(batch, slot, arrays[column], start);

@@ -141,13 +141,12 @@ export class Batch {
     return Number.isNaN(value) ? undefined : value;
   }
 
-  /** Counts in rows whose values are already in place, and which are on consecutive lines. */
-  addPlain(count: number, firstLine: number): void {
-    const { lines } = this;
-    const offset = (firstLine - this.rows) | 0;
-    const end = (this.rows + count) | 0;
-    for (let row = this.rows | 0; row < end; row++) lines[row] = row + offset;
-    this.rows = end;
+  /** Puts some of the rows that are to follow on consecutive lines. The very next would be on `line`. */
+  number(from: number, to: number, line: number): void {
+    const { lines, rows } = this;
+    const offset = (line - rows) | 0;
+    const end = (rows + to) | 0;
+    for (let row = (rows + from) | 0; row < end; row++) lines[row] = row + offset;
   }
 
   /** Adds a row that cannot be split into its cells. */

@@ -39,10 +39,24 @@ export function isKnownUnit(text: string): boolean {
 /** A value in another unit, or NaN where the two do not convert. A bare zero suits any unit, and a bare one a plural. */
 export function convert(value: number, from: string, to: string): number {
   if (from === to || (from === '' && (value === 0 || (value === 1 && isPlural(to))))) return value;
+  const { times = NaN, over = NaN } = ratioOf(from, to) ?? {};
+  return (value * times) / over;
+}
+
+/** What takes a value to another unit. Dividing by 1000 rounds once, whereas 0.001 is itself rounded. */
+export interface Ratio {
+  times: number;
+  over: number;
+}
+
+export const UNITY: Ratio = { times: 1, over: 1 };
+
+export function ratioOf(from: string, to: string): Ratio | undefined {
   const [a, b] = [measureOf(from, to), measureOf(to, from)];
-  if (a.dimension !== b.dimension) return NaN;
-  // Dividing by 1000 rounds once, whereas 0.001 is itself rounded.
-  return a.size >= b.size ? value * Math.round(a.size / b.size) : value / Math.round(b.size / a.size);
+  if (a.dimension !== b.dimension) return undefined;
+  return a.size >= b.size
+    ? { times: Math.round(a.size / b.size), over: 1 }
+    : { times: 1, over: Math.round(b.size / a.size) };
 }
 
 /** The same for all units that convert to one another. */

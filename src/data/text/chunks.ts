@@ -26,8 +26,8 @@ export interface Threads {
   tuning: Tuning;
 }
 
-/** How much more a byte counts than in a table. A log is read as text; so is a list, and in one step. */
-const COSTS = { table: 1, log: 16, list: 384 };
+/** How much more a byte counts than in a table. A log may have to be read as text; a list is, and in one step. */
+const COSTS = { table: 1, log: 4, list: 384 };
 /** For each worker, how many ranges may be read before they are merged. */
 const RANGES_AHEAD = 3;
 const TRACE_BLOCK = 256;

@@ -1,8 +1,8 @@
-import type { Batch } from '../batch';
+import type { Batch, Trouble, Wanted } from '../batch';
 import { clean, readCell, withoutInvisibles } from '../cells/cell';
 import { dimensionOf, isKnownUnit } from '../cells/units';
 import type { ListRules, LogRules } from './layout';
-import { DATE_OR_TIME, STEP, walkValues, type Value } from './values';
+import { DATE_OR_TIME, STEP, walkValues, type Token, type Value } from './values';
 
 /** A value of a list or a log, with the key of the column that it belongs to. */
 export interface Field extends Value {
@@ -42,10 +42,14 @@ export function walkList(
 }
 
 /** The `key=value` and `key: value` pairs of a log's line, and its other numbers. */
-export function fieldsOf(line: string, { anchors, qualified }: Pick<LogRules, 'anchors' | 'qualified'>): Field[] {
+export function fieldsOf(
+  line: string,
+  { anchors, qualified }: Pick<LogRules, 'anchors' | 'qualified'>,
+  tokens?: Token[],
+): Field[] {
   const fields: Field[] = [];
   let length = 0;
-  walkValues(line, { kind: 'log' }, (value) => {
+  const visit = (value: Value): void => {
     const field = value as Field;
     length = value.ordinal;
     if (!value.reason) field.key = value.depth > 1 ? value.path + INDEX + value.position.pop() : value.path;
@@ -55,7 +59,8 @@ export function fieldsOf(line: string, { anchors, qualified }: Pick<LogRules, 'a
       Object.assign(field, { key: LINE_NAME, text: name, end: value.start + name.length });
     } else return;
     if (!value.reason || !fields.some(({ key }) => key === field.key)) fields.push(field);
-  });
+  };
+  walkValues(line, { kind: 'log' }, visit, tokens);
 
   const name = fields.find(({ key }) => key === LINE_NAME);
   const own = fields.filter(
@@ -110,7 +115,7 @@ function isInterval(line: string, fields: Field[], index: number): boolean {
 
 /** Reads the wanted columns of a list into a batch, and returns how many lines it has. */
 export function readList(text: string, rules: ListRules, batch: Batch): number {
-  const rows = new RowBuilder(rules.keys, batch);
+  const rows = rowsInto(batch, rules.keys);
   const lines = walkList(text, rules, (field, line) =>
     field.reason ? batch.passOver(line, field.reason, field.text) : rows.add(field, line),
   );
@@ -120,30 +125,52 @@ export function readList(text: string, rules: ListRules, batch: Batch): number {
 
 /** A function that adds the rows of a log's line to the batch. */
 export function logReader(rules: LogRules, batch: Batch): (text: string, line: number) => void {
-  const rows = new RowBuilder(rules.keys, batch);
+  const rows = rowsInto(batch, rules.keys);
   return (text, line) => {
     const before = batch.rows;
     for (const field of fieldsOf(clean(text), rules)) rows.add(field, line);
     rows.flush();
-    if (batch.rows === before)
-      batch.passOver(line, /\d/.test(text) ? OTHER_LINE : text.trim() ? 'text' : 'blank', text);
+    if (batch.rows === before) batch.passOver(line, whyNoRow(/\d/.test(text), text.trim() === ''), text);
   };
 }
 
-type Entry = Pick<Field, 'text' | 'position' | 'depth'> & { line: number };
+/** The reason given for a line of a log that has no row. */
+export function whyNoRow(hasDigit: boolean, isBlank: boolean): string {
+  return hasDigit ? OTHER_LINE : isBlank ? 'blank' : 'text';
+}
+
+function rowsInto(batch: Batch, keys: string[]): RowBuilder {
+  return new RowBuilder(keys, batch.wanted, {
+    add: (cells, line) =>
+      batch.addRow(
+        cells.map((cell) => cell?.text),
+        line,
+      ),
+    refuse: (trouble) => (batch.findings.fatal = trouble),
+  });
+}
+
+/** A field, as much of it as a row needs. */
+export type Entry = Pick<Field, 'text' | 'start' | 'position' | 'depth'> & { line: number };
+
+/** Takes rows, whose cells are by column. */
+interface RowSink {
+  add(cells: (Entry | undefined)[], line: number): void;
+  refuse(trouble: Trouble): void;
+}
 
 /**
  * Joins fields into rows by their positions. The most deeply nested number makes the rows, lists side by side are
  * paired, and a value further out is repeated for all within it.
  */
-class RowBuilder {
+export class RowBuilder {
   private readonly columns = new Map<string, { column: number; leads: boolean; entries: Entry[] }>();
 
   constructor(
     keys: string[],
-    private readonly batch: Batch,
+    { slots }: Wanted,
+    private readonly sink: RowSink,
   ) {
-    const { slots } = batch.wanted;
     const isMeasured = ({ part, column }: (typeof slots)[number]): boolean =>
       part === 'number' && keys[column] !== LINE_TIME;
     for (const { column } of slots) {
@@ -152,10 +179,14 @@ class RowBuilder {
     }
   }
 
-  add({ key, text, position, depth }: Field, line: number): void {
+  add({ key, text, start, position, depth }: Field, line: number): void {
     const wanted = this.columns.get(key);
-    if (wanted && this.columns.size > 1) wanted.entries.push({ text, position, depth, line });
-    else if (wanted) this.batch.addRow({ [wanted.column]: text } as unknown as string[], line);
+    if (!wanted) return;
+    const entry = { text, start, position, depth, line };
+    if (this.columns.size > 1) return void wanted.entries.push(entry);
+    const cells: Entry[] = [];
+    cells[wanted.column] = entry;
+    this.sink.add(cells, line);
   }
 
   flush(): void {
@@ -172,20 +203,20 @@ class RowBuilder {
       const isBeside = first.depth > 0 && leading[0].depth > 0 && first.position.length === leading[0].position.length;
       if (!isBeside || entries.length === leading.length) continue;
       const [a, b] = [lead?.[0] ?? '', key].map((path) => path.replaceAll(STEP, '.').replace(INDEX, ' '));
-      this.batch.findings.fatal = {
+      this.sink.refuse({
         kind: 'unequal-lists',
         line: first.line,
         text: `"${a}" has ${leading.length} values and "${b}" ${entries.length}`,
-      };
+      });
     }
     for (const { position, line } of lead?.[1].entries ?? []) {
-      const cells: string[] = [];
+      const cells: Entry[] = [];
       found.forEach(([, { column, entries }], i) => {
         while (cursors[i] < entries.length && compare(entries[cursors[i]].position, position) < 0) cursors[i]++;
         const entry = entries.at(cursors[i]);
-        if (entry && compare(entry.position, position) === 0) cells[column] = entry.text;
+        if (entry && compare(entry.position, position) === 0) cells[column] = entry;
       });
-      this.batch.addRow(cells, line);
+      this.sink.add(cells, line);
     }
     for (const [, wanted] of found) wanted.entries = [];
   }

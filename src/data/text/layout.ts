@@ -43,6 +43,8 @@ export interface TableRules extends Dialect {
   labelled: boolean;
   /** Whether `#` and its kin start comments, as opposed to labels such as `#1`. */
   comments: boolean;
+  /** In a framed table, how many bars stand before a usual row's first cell, and after its last: one or none. */
+  outerBars?: number[];
   /** Some of the first rows have a line break inside quotes. */
   multiline: boolean;
   /** Some rows can only be told apart, or split, as text: none may take the scanner's fast path. */

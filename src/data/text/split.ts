@@ -65,6 +65,11 @@ export function cellOf(field: string): string {
   return quoted ? text.slice(1, -1).replaceAll('""', '"').trim() : text;
 }
 
+/** A cell of a Markdown table without the marks for bold, italics or code. */
+export function withoutEmphasis(cell: string): string {
+  return cell.replace(/^(\*{1,2}|_{1,2}|`)(.+)\1$/, '$2');
+}
+
 /** The number of cells up to the last that is not blank. */
 export function filledWidth(cells: string[]): number {
   return cells.findLastIndex((cell) => cell !== '') + 1;
@@ -89,8 +94,7 @@ function endOfField(text: string, at: number, separators: string): number {
 
 function withoutFrame({ cells, bounds, end }: SplitRow): SplitRow {
   const [from, to] = [cells[0] === '' ? 1 : 0, cells.at(-1) === '' ? -1 : undefined];
-  const unmarked = cells.slice(from, to).map((cell) => cell.replace(/^(\*{1,2}|_{1,2}|`)(.+)\1$/, '$2'));
-  return { cells: unmarked, bounds: bounds.slice(from, to), end };
+  return { cells: cells.slice(from, to).map(withoutEmphasis), bounds: bounds.slice(from, to), end };
 }
 
 function splitAligned(text: string, start: number, { cuts, cutsLast, joinsUnits, joinsWords }: Dialect): SplitRow {

@@ -1,6 +1,6 @@
 import type { ValueSyntax } from './layout';
 import { OMISSION } from './non-data';
-import { LETTER, NAME, numberPattern, STAMP } from './patterns';
+import { GO_NAME, LETTER, NAME, numberPattern, STAMP, UUID } from './patterns';
 
 /** A value in code, JSON, prose or a log line, with the keys and the lists that it stands in. */
 export interface Value {
@@ -18,6 +18,16 @@ export interface Value {
   /** The one or two words right before it or its key, nearest last; and how many words and bare numbers precede it. */
   words: string[];
   ordinal: number;
+}
+
+/** A piece of a text as the walk met it: a `key`, `word`, `number`, `quoted` or `plain` value, bracket or date. */
+export interface Token {
+  kind: string;
+  start: number;
+  end: number;
+  isInBrackets: boolean;
+  /** A key or a bracket is waiting for a value. */
+  isExpected: boolean;
 }
 
 /** Parts the keys of a path. */
@@ -42,14 +52,17 @@ const NOT_DATA: [reason: string, pattern: RegExp][] = [
   [OMISSION, /(?<=[,\d] )(?:\.{3}|…)(?=,? +[-\d])/],
 ];
 const WORD_END = String.raw`(?![${LETTER}\d_]|\.\w)`;
-const GAP = String.raw`(?:NaN|nan|NA|N/A|n/a|ND|BDL|None|null|NULL|nil|missing(?=[,\]])|undefined|[-+]?(?:[iI]nf|Infinity|∞))${WORD_END}`;
+export const GAP = String.raw`(?:NaN|nan|NA|N/A|n/a|ND|BDL|None|null|NULL|nil|missing(?=[,\]])|undefined|[-+]?(?:[iI]nf|Infinity|∞))${WORD_END}`;
 const INITIAL = String.raw`${LETTER}\u3040-\u9fff_`;
 const ASSIGNS = String.raw`(?:<-|:=|=(?!=)|:(?![:/\\]))`;
-const KEY = String.raw`(?:[${INITIAL}][${INITIAL}\d./-]{0,60}(?:\[\d*\])?|"[^"\r\n]{1,200}"|'[^'\r\n]{1,200}') {0,20}${ASSIGNS}|<[A-Za-z][\w:-]*>(?=[-\d.][^<\n]*</)`;
+const KEY = String.raw`(?:[${INITIAL}][${INITIAL}\d./-]{0,60}(?:\[\d*\])?|"[^"\r\n]{1,200}(?<!\\)"|'[^'\r\n]{1,200}(?<!\\)') {0,20}${ASSIGNS}|<[A-Za-z][\w:-]*>(?=[-\d.][^<\n]*</)`;
 /** "Timings from 3 runs:" and "Run 2:", and a number as the key of a dictionary. */
 const CAPTION = String.raw`^[${LETTER}][${LETTER} \t]{0,80}(?: \d+(?: [${LETTER} ]{1,80})?)?:(?=\s)`;
 const NUMERIC_KEY = String.raw`(?<![\d:.])-?\d+(?:\.\d+)? ?:(?=\s|\d+\.|[-[{(])`;
 const QUOTED = String.raw`"(?:[^"\\\r\n]|\\.){0,2000}"|'(?:[^'\\\r\n]|\\.){0,2000}'`;
+
+/** In a log, `took 3 apples` has a unit as `took 3 ms` has. */
+export const PLURAL = String.raw`[a-z]{2,}[^\Wsaiu]s(?=\.?$|[,;)])`;
 
 const LAST_IN_SERIES = /\d,? (?:and|or|&) $/;
 /** Functions whose arguments describe an array and are not its values. */
@@ -60,7 +73,7 @@ const AHEAD = {
   tuple: /\s*[-+.\d'"][^,()]{0,40},/y,
   matrix: /\s*[-+\d.][^[\];]{0,5000};|\s*(?:[-\d.eE]+[ \t]+)+[-\d.eE]+[ \t]*\r?\n/y,
   list: /\s*\[/y,
-  plain: /(?![-+−.]?\d|["'[({]|\s)[^\s,;]+/y,
+  plain: new RegExp(String.raw`${UUID}|(?![-+−.]?\d|["'[({]|\s)[^\s,;]+`, 'y'),
 };
 
 /** An open bracket. A `wrapper` is a call around an array, an `inert` one means nothing, and a `run` has no bracket. */
@@ -75,9 +88,14 @@ interface Scope extends Pick<Value, 'path' | 'position' | 'depth'> {
   isRecord?: boolean;
 }
 
-/** Visits the values of a text in order. Digits inside names are not values. */
-export function walkValues(text: string, syntax: ValueSyntax, visit: (value: Value) => void): void {
-  new Walker(text, syntax, visit).run();
+/**
+ * Visits the values of a text in order. Digits inside names are not values. Its tokens are added to `tokens`.
+ *
+ * `scan/line-shape.ts` states which changes to a line of a log leave its tokens as they are, and must follow any
+ * change to the patterns here.
+ */
+export function walkValues(text: string, syntax: ValueSyntax, visit: (value: Value) => void, tokens?: Token[]): void {
+  new Walker(text, syntax, visit, tokens).run();
 }
 
 class Walker {
@@ -96,6 +114,7 @@ class Walker {
     private readonly text: string,
     private readonly syntax: ValueSyntax,
     private readonly visit: (value: Value) => void,
+    private readonly tokens?: Token[],
   ) {}
 
   run(): void {
@@ -111,12 +130,18 @@ class Walker {
       while (match[kind] === undefined) kind++;
       this.cross(start);
       this.end = start + token.length;
+      this.list(TOKEN_KINDS[kind - 1], start);
       this.take(TOKEN_KINDS[kind - 1], token, start);
     }
   }
 
   private get scope(): Scope {
     return this.scopes.findLast(({ kind }) => kind !== 'inert') ?? this.root;
+  }
+
+  private list(kind: string, start: number): void {
+    const isInBrackets = this.brackets > 0;
+    this.tokens?.push({ kind, start, end: this.end, isInBrackets, isExpected: isInBrackets || this.key !== undefined });
   }
 
   private take(kind: string, token: string, start: number): void {
@@ -180,6 +205,7 @@ class Walker {
     if (syntax.kind === 'log' && token.endsWith('=') && this.isAhead('plain')) {
       const from = this.end;
       this.end = AHEAD.plain.lastIndex;
+      this.list('plain', from);
       this.value(this.text.slice(from, this.end), from);
     }
   }
@@ -319,16 +345,17 @@ function patternFor(syntax: ValueSyntax, place: (typeof PLACES)[number]): RegExp
   let pattern = patterns.get(id);
   if (!pattern) {
     const unless = (isOff: boolean, source: string): string => (isOff ? '(?!)' : source);
-    // In a log, `took 3 apples` has a unit as `took 3 ms` has.
-    const number =
-      numberPattern(hasCommas) + (isList ? '' : String.raw`(?:(?<=\d) [a-z]{2,}[^\Wsaiu]s(?=\.?$|[,;)]))?`);
+    const number = isList
+      ? numberPattern(hasCommas)
+      : String.raw`(?!${UUID})(?:${numberPattern(hasCommas)})(?:(?<=\d) ${PLURAL})?`;
+    const key = isList ? KEY : `(?!${GO_NAME})(?:${KEY})`;
     const sources = [
       ...NOT_DATA.map(([reason, { source }]) => unless(!isList || (reason === 'comment' && !hasComments), source)),
       STAMP,
-      [unless(!isList, CAPTION), KEY, unless(!isList && !isInside, NUMERIC_KEY)].join('|'),
+      [unless(!isList, CAPTION), key, unless(!isList && !isInside, NUMERIC_KEY)].join('|'),
       unless(!isInside, QUOTED),
       `${unless(!isList && !isInside, GAP)}|${number}`,
-      isList ? String.raw`${NAME}(?:\.${NAME})*` : String.raw`[${LETTER}_/][${LETTER}\d_./-]*`,
+      isList ? String.raw`${NAME}(?:\.${NAME})*` : String.raw`${GO_NAME}|${UUID}|[${LETTER}_/][${LETTER}\d_./-]*`,
       String.raw`[[({]`,
       String.raw`[\])}]`,
     ];

@@ -41,7 +41,7 @@ describe('a refusal names the line, and each of its fixes leads to a result', ()
     expect(note.line).toBe(line);
     expect(message).toContain(`line ${line}`);
     const reached = await Promise.all(
-      fixes.map(async ({ label, format }) => [label, await valuesIn(text, { format })]),
+      fixes.filter(({ model }) => !model).map(async ({ label, format }) => [label, await valuesIn(text, { format })]),
     );
     expect(Object.fromEntries(reached)).toEqual(outcomes);
   });

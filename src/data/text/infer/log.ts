@@ -49,9 +49,11 @@ export function areCyclic(labels: string[]): boolean {
 
 /** A column for each key, and for each unit or place of a number that has none. Undefined if no field recurs. */
 export function logLayout({ lines }: Head): Layout | undefined {
-  const anchors = anchorsOf(fieldsIn(lines));
-  const names = { anchors, qualified: qualifiedKeys(fieldsIn(lines, { anchors, qualified: [] })) };
-  const all = fieldsIn(lines, names);
+  let all = fieldsIn(lines);
+  const anchors = anchorsOf(all);
+  if (anchors.length > 0) all = fieldsIn(lines, { anchors, qualified: [] });
+  const names = { anchors, qualified: qualifiedKeys(all) };
+  if (names.qualified.length > 0) all = fieldsIn(lines, names);
   const fields = all.filter(({ reason }) => !reason);
   const byKey = group(fields, ({ key }) => key);
   const kept = [...byKey].filter(([key, cells]) => cells.length > 1 || !key.startsWith('@')).slice(0, MOST_FIELDS);

@@ -59,6 +59,7 @@ function rulesOf(candidate: Candidate, { comments }: Head): TableRules {
     labelColumns: firstText > 0 ? [0, firstText] : [0],
     labelled: width > 1 && !numeric[0] && 5 * usual.filter(({ cells }) => cells[0] !== '').length >= 4 * usual.length,
     comments,
+    outerBars: dialect.framed ? [/^\s*\|/, /\|\s*$/].map((bar) => Number(bar.test(usual[0]?.text ?? ''))) : undefined,
     multiline: body.some(({ text }) => text.includes('\n')),
     cutsLast: !needsCuts,
     irregular: needsCuts,

@@ -1,11 +1,16 @@
 /* eslint-disable @typescript-eslint/no-unsafe-enum-comparison -- the enums are names for numbers */
-import { Byte } from '../byte';
-import { isBlank, type Grid } from './grid';
+import { Byte, isBlank } from '../byte';
 import { LONG, LONG_PLACES, POWERS, roundLong } from './rounding';
 import { BOUNDS, BYTES, VIEW } from './stage';
 
 /** In place of a decimal mark, it lets no number with a fraction through. */
 export const NO_MARK = -1;
+
+/** Where a column's cells are in `BOUNDS`: the entry before the first, and the step from row to row. */
+export interface Place {
+  entry: number;
+  stride: number;
+}
 
 const enum Digits {
   Zeros = 0x30303030,
@@ -18,7 +23,7 @@ const enum Digits {
 /** At n + 16, a mask for the last n bytes of a word: none for n ≤ 0, and all for n ≥ 4. */
 const LAST_BYTES = Int32Array.from({ length: 64 }, (_, i) => (i <= 16 ? 0 : -1 << (8 * Math.max(20 - i, 0))));
 
-/** Reads the plain decimals of one column of a grid, such as `-12.5e3`, bit for bit as `Number()` would. */
+/** Reads the plain decimals of one column, such as `-12.5e3`, bit for bit as `Number()` would. */
 export class DecimalReader {
   /** The byte of the decimal mark. */
   mark = NO_MARK;
@@ -31,8 +36,8 @@ export class DecimalReader {
 
   /** If there is a `unit`, each number must be followed by it. */
   constructor(
-    private readonly grid: Grid,
-    readonly column: number,
+    private readonly place: Place,
+    private readonly isPadded: boolean,
     unit: string = '',
   ) {
     this.unit = new TextEncoder().encode(unit);
@@ -65,12 +70,16 @@ export class DecimalReader {
     const longPlaces = LONG_PLACES;
     const hasExponents = this.hasExponents ? 1 : 0;
     const mark = this.mark | 0;
-    const stride = this.grid.stride | 0;
+    const stride = this.place.stride | 0;
     const unitLength = this.unit.length | 0;
     let row = first | 0;
     let long = 0;
 
-    for (let entry = (row * stride + this.column) | 0; row < rows; row = (row + 1) | 0, entry = (entry + stride) | 0) {
+    for (
+      let entry = (row * stride + this.place.entry) | 0;
+      row < rows;
+      row = (row + 1) | 0, entry = (entry + stride) | 0
+    ) {
       let start = (bounds[entry] + 1) | 0;
       let end = bounds[(entry + 1) | 0];
       // The words of a fraction would start before the bytes do.
@@ -146,10 +155,10 @@ export class DecimalReader {
   /** Finds the number within a field's blanks, quotes, plus sign and unit. False if these are not as they should be. */
   private trim(start: number, end: number): boolean {
     const bytes = BYTES;
-    const { unit } = this;
-    while (start < end && isBlank(bytes[start])) start++;
-    while (start < end && isBlank(bytes[end - 1])) end--;
-    if (bytes[start] === Byte.Quote && bytes[end - 1] === Byte.Quote) {
+    const { unit, isPadded } = this;
+    while (isPadded && start < end && isBlank(bytes[start])) start++;
+    while (isPadded && start < end && isBlank(bytes[end - 1])) end--;
+    if (isPadded && bytes[start] === Byte.Quote && bytes[end - 1] === Byte.Quote) {
       start++;
       end--;
     }

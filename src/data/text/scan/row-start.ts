@@ -1,17 +1,16 @@
 /* eslint-disable @typescript-eslint/no-unsafe-enum-comparison -- the enums are names for numbers */
 import { Byte } from '../byte';
-import type { Rules } from '../layout';
 import { skipLines } from '../lines';
 
 /**
  * Where the first row probably starts in bytes cut from the middle of a text: after the first line end. Where cells
- * hold line breaks, a line is passed by if the next quote after its start is one that closes a field.
+ * hold line breaks, their `separator` is given, and a line is passed by if the next quote after its start is one that closes a field.
  */
-export function guessRowStart(bytes: Uint8Array, length: number, rules: Rules): number {
+export function guessRowStart(bytes: Uint8Array, length: number, separator?: string): number {
   let start = skipLines(bytes, 0, 1, length);
-  if (rules.kind !== 'table' || !rules.multiline) return start;
+  if (separator === undefined) return start;
   const text = bytes.subarray(0, length);
-  const bounds = [rules.separator.charCodeAt(0), Byte.LineFeed, Byte.Return];
+  const bounds = [separator.charCodeAt(0), Byte.LineFeed, Byte.Return];
   for (let quote = text.indexOf(Byte.Quote, start); quote >= 0; quote = text.indexOf(Byte.Quote, quote + 1)) {
     const [isFirst, isLast] = [quote - 1, quote + 1].map((at) => bounds.includes(text[at]));
     if (isFirst && !isLast) break;

@@ -5,11 +5,13 @@ import { countLineEnds, endOfLine, skipLines } from '../lines';
 import { logReader, readList } from '../fields';
 import { splitRow } from '../split';
 import { Batch, type Wanted } from '../../batch';
-import { PlainRows, type Cursor } from './plain-rows';
+import { PlainCells } from './plain-cells';
+import { PlainLines } from './plain-lines';
+import { PlainRows } from './plain-rows';
 import { commentedRow, readRow, tableAside } from './row';
 import { guessRowStart } from './row-start';
 import { BYTES } from './stage';
-import { Window, type Bytes } from './window';
+import { Window, type Bytes, type Cursor } from './window';
 
 /** Where the rows are and how to read them. Positions count bytes. */
 export interface Scan extends Wanted {
@@ -47,11 +49,13 @@ export interface Extent {
 export class Scanner {
   readonly batch: Batch;
   private readonly window: Window;
-  private readonly plainRows?: PlainRows;
+  private readonly fastPath?: PlainRows | PlainLines;
   private readonly readLogLine?: (text: string, line: number) => void;
   /** How far past a range the window reaches, to hold the range's last row. It grows when a row needs more. */
   private overhang = 4096;
   private lastBlank = NaN;
+  /** Whether cells are known to hold line breaks. */
+  private isMultiline: boolean;
   private readonly totals: Set<number>;
 
   constructor(
@@ -63,9 +67,10 @@ export class Scanner {
     this.window = new Window(source, BYTES);
     this.totals = new Set(scan.totals);
     if (rules.kind === 'log') this.readLogLine = logReader(rules, this.batch);
-    if (rules.kind === 'table' && PlainRows.suit(rules)) {
-      this.plainRows = new PlainRows(rules, this.window, this.batch);
-    }
+    this.isMultiline = rules.kind === 'table' && rules.multiline;
+    if (!PlainCells.suit(this.batch)) return;
+    if (rules.kind === 'log') this.fastPath = new PlainLines(rules, this.window, this.batch);
+    if (rules.kind === 'table' && PlainRows.suit(rules)) this.fastPath = new PlainRows(rules, this.window, this.batch);
   }
 
   /** A list has only one range. */
@@ -87,14 +92,15 @@ export class Scanner {
     const { window, batch, scan } = this;
     const { bytes, length } = window.load(start, Math.min(end + this.overhang, scan.end));
     const isWhole = start + length === scan.end;
-    const first = from === undefined ? guessRowStart(bytes, length, scan.rules) : from - start;
+    const separator = this.isMultiline && scan.rules.kind === 'table' ? scan.rules.separator : undefined;
+    const first = from === undefined ? guessRowStart(bytes, length, separator) : from - start;
     const stop = Math.min(end - start + 1, length);
     const cursor: Cursor = { at: first, line: 0 };
     const findings = batch.clear();
     this.lastBlank = NaN;
 
     while (cursor.at < stop && !findings.fatal) {
-      if (!batch.endsInSummary) this.plainRows?.read(cursor, Math.min(stop, scan.closing - start));
+      if (!batch.endsInSummary) this.fastPath?.read(cursor, Math.min(stop, scan.closing - start));
       if (cursor.at >= stop) break;
       const { at, line } = cursor;
       const closed = this.readAsText(cursor, start + at >= scan.footer);
@@ -109,6 +115,7 @@ export class Scanner {
         };
       }
     }
+    this.isMultiline ||= this.fastPath instanceof PlainRows && this.fastPath.hasMetBreak;
     return { from: start + first, to: start + Math.min(cursor.at, length), lines: cursor.line };
   }
 

@@ -12,6 +12,8 @@ export const LONGEST_RANGE = 1 << 21;
 export const WORDS = new BigInt64Array((LONGEST_RANGE + LIMITS.rowBytes + 4096) / 8);
 export const BYTES = new Uint8Array(WORDS.buffer);
 export const VIEW = new DataView(WORDS.buffer);
+/** Where in `BYTES` a cell can be rewritten: past the longest window. */
+export const SCRATCH = BYTES.length - 1024;
 
 /** Where the fields of the rows at hand end: see `Grid`. */
 export const BOUNDS = new Int32Array(1 << 16);

@@ -6,6 +6,12 @@ export interface Bytes {
   read(position: number, into: Uint8Array): void;
 }
 
+/** A place in a window. Lines count from 0. */
+export interface Cursor {
+  at: number;
+  line: number;
+}
+
 /** Lets the scanner read a block of words past any byte. */
 const PADDING = 64;
 const UTF_8 = new TextDecoder('utf-8', { ignoreBOM: true });
