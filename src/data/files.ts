@@ -1,12 +1,21 @@
 import { parse, sep } from 'node:path';
-import { constant, multiply } from '../formula/algebra';
+import { constant, divide, multiply, variable } from '../formula/algebra';
 import { substitute, type Expression } from '../formula/expression';
 import type { ColumnInfo } from '../protocol/reading';
 import { FILE_COLUMN } from '../protocol/request';
-import { refuse, type Refusal } from '../protocol/result';
-import { convert } from './cells/units';
-import { slotName, type Plan } from './plan';
+import { refuse, type Note, type Refusal } from '../protocol/result';
+import { withoutUnit } from '../protocol/words';
+import { convertTime } from './cells/time';
+import { ratioOf, UNITY, type Ratio } from './cells/units';
+import { isMeasured, slotName, type Plan } from './plan';
 import type { Pass, Sink, Table } from './table';
+
+/** The table of one file among several, and what was noted in choosing it. */
+export interface FileTable {
+  label: string;
+  table: Table;
+  notes: Note[];
+}
 
 /** Each file's name without its extension, with as much of its folder as it takes to tell them apart. */
 export function labelsOf(paths: string[]): string[] {
@@ -28,17 +37,33 @@ export function inFile(label: string, { reason }: Refusal): Refusal {
     reason: {
       ...reason,
       file: label,
-      message: reason.message.includes(label) ? reason.message : `In ${label}: ${reason.message}`,
+      message: reason.code.startsWith('file-') ? reason.message : `In ${label}: ${reason.message}`,
     },
   };
 }
 
+/** Where a column is among a file's: by its name, or else by that without its unit and its case. −1 if it is not. */
+export function placeAmong(columns: ColumnInfo[], { name }: ColumnInfo, others: ColumnInfo[] = []): number {
+  const exact = columns.findIndex((column) => column.name === name);
+  if (exact >= 0) return exact;
+  const bare = (text: string): string => withoutUnit(text).toLowerCase();
+  const alike = (among: ColumnInfo[]): ColumnInfo[] => among.filter((column) => bare(column.name) === bare(name));
+  const found = alike(columns);
+  return found.length === 1 && alike(others).length <= 1 ? columns.indexOf(found[0]) : -1;
+}
+
 /** Like tables one after another, each read by its own rules, with a column that says which file a row is from. */
-export function joinTables(tables: Table[], labels: string[]): Table {
-  const byName = new Map<string, ColumnInfo>();
-  for (const column of tables.flatMap((table) => table.columns))
-    if (!byName.has(column.name)) byName.set(column.name, column);
-  const own = [...byName.values()];
+export function joinTables(files: FileTable[]): Table {
+  const [tables, labels] = [files.map(({ table }) => table), files.map(({ label }) => label)];
+  const own: ColumnInfo[] = [];
+  for (const { columns } of tables) {
+    const names = new Set(own.map(({ name }) => name));
+    own.push(
+      ...columns.filter(
+        (column) => !names.has(column.name) && (own.length === 0 || placeAmong(own, column, columns) < 0),
+      ),
+    );
+  }
   const file: ColumnInfo = {
     name: FILE_COLUMN,
     numeric: false,
@@ -56,7 +81,7 @@ export function joinTables(tables: Table[], labels: string[]): Table {
     ],
     reading: { ...tables[0].reading, passedOver: [], files: labels },
     pass(plan) {
-      const passes = tables.map((table, i) => passOver(table, labels[i], own, plan));
+      const passes = files.map((each) => passOver(each, own, plan));
       return async (sink, control) => {
         for (const [i, pass] of passes.entries()) {
           const outcome = await pass(sink, control);
@@ -69,31 +94,45 @@ export function joinTables(tables: Table[], labels: string[]): Table {
   };
 }
 
+/** What a column holds, as far as two files must agree on it: a kind of time, or numbers in a unit. */
+function kindOf({ name, unit, holds }: ColumnInfo): string {
+  if (holds && holds !== 'truth') return { date: 'dates', datetime: 'dates with times', clock: 'times of day' }[holds];
+  return unit ?? name.slice(withoutUnit(name).length).replace(/^ ?[([]|[)\]]$|^ \/ /g, '');
+}
+
+function ratioBetween(from: ColumnInfo, to: ColumnInfo): Ratio | undefined {
+  if (kindOf(from) === kindOf(to)) return UNITY;
+  if (!from.holds || !to.holds || to.holds === 'truth') return ratioOf(kindOf(from), kindOf(to));
+  const times = from.holds === 'truth' ? NaN : convertTime(1, from.holds, to.holds);
+  return Number.isNaN(times) ? undefined : { times, over: 1 };
+}
+
 /** The plan in one file's own columns and units, with its name in place of the column `file`. */
-function passOver(table: Table, label: string, columns: ColumnInfo[], plan: Plan): Pass {
+function passOver({ table, label, notes }: FileTable, columns: ColumnInfo[], plan: Plan): Pass {
   const kept = [...plan.slots.keys()].filter((slot) => plan.slots[slot].column < columns.length);
-  const wanted = kept.map((slot) => columns[plan.slots[slot].column]);
-  const places = wanted.map(({ name }) => table.columns.findIndex((column) => column.name === name));
-  const factors = wanted.map(({ unit = '' }, k) => convert(2, table.columns[places[k]]?.unit ?? '', unit) / 2);
-  const [absent, unlike] = [places.indexOf(-1), factors.findIndex(Number.isNaN)];
-  if (absent >= 0)
-    return () => Promise.resolve(refuse('unknown-column', `The file ${label} has no column "${wanted[absent].name}".`));
-  if (unlike >= 0)
-    return () =>
-      Promise.resolve(
-        refuse(
-          'unlike-units',
-          `"${wanted[unlike].name}" is not in ${wanted[unlike].unit ?? 'bare numbers'}, as it is in the first file.`,
-        ),
-      );
+  const places: number[] = [];
+  const ratios: Ratio[] = [];
+  for (const { column, part } of kept.map((slot) => plan.slots[slot])) {
+    const wanted = columns[column];
+    const place = placeAmong(table.columns, wanted, columns);
+    if (place < 0) return () => Promise.resolve(refuse('unknown-column', `There is no column "${wanted.name}".`));
+    const found = table.columns[place];
+    const ratio = isMeasured(part) && (found.numeric || kindOf(found)) ? ratioBetween(found, wanted) : UNITY;
+    if (!ratio) {
+      const [here, before] = [found, wanted].map((each) => kindOf(each) || 'bare numbers');
+      return () =>
+        Promise.resolve(refuse('unlike-units', `"${found.name}" is in ${here}, and in an earlier file in ${before}.`));
+    }
+    places.push(place);
+    ratios.push(ratio);
+  }
 
   const moved = (value: Expression): Expression =>
     substitute(value, (name) => {
       const slot = plan.slots.findIndex((_, i) => slotName(i) === name);
       const k = kept.indexOf(slot);
       if (k < 0) return slot < 0 ? undefined : { kind: 'text', text: label };
-      const isMeasured = ['number', 'error'].includes(plan.slots[slot].part);
-      return multiply({ kind: 'name', name: slotName(k) }, constant(isMeasured ? factors[k] : 1));
+      return divide(multiply(variable(slotName(k)), constant(ratios[k].times)), constant(ratios[k].over));
     });
   const each = <T extends { value: Expression }>(items: T[] = []): T[] =>
     items.map((item) => ({ ...item, value: moved(item.value) }));
@@ -103,7 +142,14 @@ function passOver(table: Table, label: string, columns: ColumnInfo[], plan: Plan
     slots: kept.map((slot, k) => ({ ...plan.slots[slot], column: places[k] })),
     stack: stack && {
       ...stack,
-      columns: stack.columns.map((column) => ({ ...column, slots: column.slots.map((slot) => kept.indexOf(slot)) })),
+      columns: stack.columns.map((column) => {
+        const slots = column.slots.map((slot) => kept.indexOf(slot));
+        const combined = column.ratios.map(({ times, over }, i) => ({
+          times: times * ratios[slots[i]].times,
+          over: over * ratios[slots[i]].over,
+        }));
+        return { ...column, slots, ratios: combined };
+      }),
     },
     diffs: diffs?.map((diff) => ({ ...diff, of: moved(diff.of) })),
     where: where && each([where])[0],
@@ -112,14 +158,16 @@ function passOver(table: Table, label: string, columns: ColumnInfo[], plan: Plan
     keys: each(plan.keys),
   });
   return async (sink, control) => {
+    let hasRows = false;
     const own: Sink = {
       units: [],
-      notes: [],
+      notes: [...notes],
       reading: { ...table.reading, passedOver: [] },
       expect: () => {},
       passOver: (stretch) => own.reading.passedOver.push(stretch),
-      add: (chunk, lines, signal) =>
-        sink.add(
+      add: (chunk, lines, signal) => {
+        hasRows ||= chunk.groups.length > 0 || chunk.filtered > 0;
+        return sink.add(
           {
             ...chunk,
             findings: { ...chunk.findings, passedOver: [] },
@@ -127,10 +175,12 @@ function passOver(table: Table, label: string, columns: ColumnInfo[], plan: Plan
           },
           lines,
           signal,
-        ),
+        );
+      },
     };
     const outcome = await pass(own, control);
-    kept.forEach((slot, k) => (sink.units[slot] ??= own.units[k]));
+    if (!hasRows) own.notes.push({ code: 'no-rows', message: 'No row has the values that are needed.', warning: true });
+    kept.forEach((slot, k) => (sink.units[slot] ??= ratios[k].times === ratios[k].over ? own.units[k] : undefined));
     sink.notes.push(...own.notes.map((note) => ({ ...note, file: label, message: `In ${label}: ${note.message}` })));
     return outcome;
   };

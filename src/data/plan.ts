@@ -3,6 +3,7 @@ import type { Keep, Summary } from '../numeric/summary';
 import type { Accepts } from '../protocol/declaration';
 import type { Reading, UsedColumn } from '../protocol/reading';
 import type { Note } from '../protocol/result';
+import type { Ratio } from './cells/units';
 
 /**
  * What one pass over a table reads, prepares and reduces. It is plain data, which keys the cache and goes to workers.
@@ -10,8 +11,8 @@ import type { Note } from '../protocol/result';
  */
 export interface Plan {
   slots: Slot[];
-  /** Each row becomes one for each label. */
-  stack?: { labels: string[]; columns: { name: string; slots: number[] }[] };
+  /** Each row becomes one for each label. The ratios take the slots to one unit. */
+  stack?: { labels: string[]; columns: { name: string; slots: number[]; ratios: Ratio[] }[] };
   /** A row minus the one before in its group, in the order in which they can be worked out. */
   diffs?: { name: string; of: Expression }[];
   where?: { value: Expression; text: string };
@@ -32,6 +33,11 @@ export interface Plan {
 export interface Slot {
   column: number;
   part: 'number' | 'label' | 'error' | 'censoring';
+}
+
+/** Whether a part of a cell is in the unit of its column. */
+export function isMeasured(part: Slot['part']): boolean {
+  return part === 'number' || part === 'error';
 }
 
 export interface PlannedSeries extends UsedColumn {

@@ -109,7 +109,8 @@ export class Preparer {
     const inStack = new Set(plan.stack.columns.flatMap(({ slots }) => slots));
     const codes = plan.stack.labels.map((label) => batch.codeOf(label));
     interleaved(STACK_LABEL, (_, place) => codes[place]);
-    for (const { name, slots } of plan.stack.columns) interleaved(name, (row, place) => columns[slots[place]][row]);
+    for (const { name, slots, ratios } of plan.stack.columns)
+      interleaved(name, (row, place) => (columns[slots[place]][row] * ratios[place].times) / ratios[place].over);
     columns.forEach((column, slot) => inStack.has(slot) || interleaved(slotName(slot), (row) => column[row]));
     return { ...rows, lines: Uint32Array.from({ length: count }, (_, row) => batch.lines[(row / stacked) | 0]) };
   }

@@ -4,11 +4,12 @@ import type { Control, Data, Format } from '../protocol/request';
 import { isRefusal, refuse, type Refusal } from '../protocol/result';
 import { WorkerDied } from '../threads/pool';
 import { openArrays } from './arrays';
-import { inFile, joinTables, labelsOf } from './files';
+import { inFile, joinTables, labelsOf, placeAmong, type FileTable } from './files';
+import { isHyperfine, transcribeHyperfine } from './hyperfine';
 import { LIMITS } from './limits';
 import { pickTable } from './parts';
-import { sizeOf } from './text/bytes';
-import { AS_TRANSCRIBED, isWorkbook, sheetTables, transcribeHyperfine } from './transcripts';
+import { shared, sizeOf } from './text/bytes';
+import { AS_TRANSCRIBED, isWorkbook, sheetTables } from './transcripts';
 import type { Sheet } from './workbook';
 import type { Plan, Reduced } from './plan';
 import { sampleLimit } from './reduce/groups';
@@ -32,6 +33,7 @@ export interface Wish {
   areRuns?: boolean;
 }
 
+const RUNS_IN_THREAD_BYTES = 100_000;
 const TABLE_BYTES = 256 * 2 ** 20;
 const REDUCED_BYTES = 768 * 2 ** 20;
 
@@ -65,17 +67,21 @@ export class Reader {
       const isNamedWorkbook = 'file' in data && /\.xlsx$/i.test(data.file);
       const document = await this.documents.find(data, isNamedWorkbook ? undefined : format.encoding, control.signal);
       if (isRefusal(document)) return document;
-      const transcribed = (text: string): Promise<Table[] | Refusal> =>
-        this.open({ text }, { ...AS_TRANSCRIBED, ...format, encoding: undefined }, control, {
+      const transcribed = (text: Rows, own?: Format): Promise<Table[] | Refusal> =>
+        this.open(text, { ...AS_TRANSCRIBED, ...format, ...own, encoding: undefined }, control, {
           ...wish,
           areRuns: false,
         });
       if (isNamedWorkbook || isWorkbook(document.source)) {
         const sheets = await this.sheetsOf(document, control);
-        return isRefusal(sheets) ? sheets : await sheetTables(sheets, format, transcribed);
+        const open = ({ name, bytes }: Sheet): Promise<Table[] | Refusal> =>
+          transcribed({ bytes, identity: `sheet ${document.id} ${name}` });
+        return isRefusal(sheets) ? sheets : await sheetTables(sheets, format, open);
       }
-      const runs = wish.areRuns ? transcribeHyperfine(document.source) : undefined;
-      if (runs) return isRefusal(runs) ? runs : await transcribed(runs);
+      if (wish.areRuns && isHyperfine(document.source)) {
+        const runs = await this.runsOf(document, control);
+        return isRefusal(runs) ? runs : await transcribed({ text: runs }, { decimal: '.', keepSummaryRows: true });
+      }
       return await this.openDocument(document, format, control, wish.isThorough ?? false);
     } catch (error) {
       return refusalFor(error);
@@ -110,14 +116,16 @@ export class Reader {
   }
 
   private async openFiles(paths: string[], format: Format, control: Control, wish: Wish): Promise<Table | Refusal> {
-    const [labels, tables]: [string[], Table[]] = [labelsOf(paths), []];
-    for (const [i, file] of paths.entries()) {
-      const opened = await this.open({ file }, format, control, wish);
-      const picked = isRefusal(opened) ? opened : pickTable(opened, format, () => true);
-      if (isRefusal(picked)) return inFile(labels[i], picked);
-      tables.push(picked.table);
+    const files: FileTable[] = [];
+    const isLikeFirst = ({ columns }: Table): boolean =>
+      files.length === 0 || files[0].table.columns.some((column) => column.numeric && placeAmong(columns, column) >= 0);
+    for (const [i, label] of labelsOf(paths).entries()) {
+      const opened = await this.open({ file: paths[i] }, format, control, wish);
+      const picked = isRefusal(opened) ? opened : pickTable(opened, format, isLikeFirst);
+      if (isRefusal(picked)) return inFile(label, picked);
+      files.push({ label, ...picked });
     }
-    return joinTables(tables, labels);
+    return joinTables(files);
   }
 
   private async sheetsOf(document: Document, { signal }: Control): Promise<Sheet[] | Refusal> {
@@ -127,9 +135,15 @@ export class Reader {
         `A workbook may be at most ${LIMITS.workbookBytes / 2 ** 20} MB. Save the sheet as CSV, which may be any size.`,
       );
     const sheets =
-      this.sheets.get(document) ?? (await this.pool.run('readWorkbook', { source: document.source }, { signal }));
+      this.sheets.get(document) ??
+      (await this.pool.run('readWorkbook', { source: await shared(document.source, signal) }, { signal }));
     this.sheets.set(document, sheets);
     return sheets;
+  }
+
+  private async runsOf({ source }: Document, { signal }: Control): Promise<string | Refusal> {
+    if (sizeOf(source) <= RUNS_IN_THREAD_BYTES) return transcribeHyperfine(source);
+    return this.pool.run('readRuns', { source: await shared(source, signal) }, { signal });
   }
 
   private async openDocument(

@@ -64,12 +64,17 @@ export function readCell(text: string): Cell {
   const numeral = /\d/.test(ascii) && (readQuantity(ascii) ?? readMeasurement(ascii) ?? readAnnotated(ascii));
   if (numeral) return numeral;
   if (GAP.test(ascii)) return { kind: 'missing' };
-  return { kind: /\p{N}/u.test(ascii) || INFINITE.test(ascii) ? 'unreadable' : 'word' };
+  return { kind: /\p{N}/u.test(ascii) || INFINITE.test(ascii) || isFormula(ascii) ? 'unreadable' : 'word' };
 }
 
 /** `1O.5` and `inf` are spoilt values. `CO2`, `2019 total` and R's `[,1]` are names. */
 export function isName(text: string, { kind }: Cell): boolean {
-  return kind === 'word' || (kind === 'unreadable' && /^(?![-+]?inf)(?:[^\d<>~]*\p{L}|.*\p{L}{2}|\[,)/iu.test(text));
+  return kind === 'word' || (kind === 'unreadable' && /^(?![-+]?inf|=)(?:[^\d<>~]*\p{L}|.*\p{L}{2}|\[,)/iu.test(text));
+}
+
+/** A spreadsheet's formula in place of its result. */
+export function isFormula(text: string): boolean {
+  return /^=[\w($'+-]/.test(text);
 }
 
 /** Whether a word such as `ND` stands for a value that was too small or too large to measure. */
@@ -117,6 +122,7 @@ function readNumeral(text: string): Numeral | undefined {
 
 /** `1h2m3s` and `1 min 55 s`, in seconds. */
 function readDuration(text: string): Numeral | undefined {
+  if (!/^\d[\d.,]* ?\D+\d/.test(text)) return undefined;
   const parts = [...text.matchAll(DURATION_PART)];
   if (parts.length < 2 || parts.map(([part]) => part).join('') !== text) return undefined;
   const total = (mark: DecimalMark): number =>

@@ -8,7 +8,8 @@ import type { Prepare } from '../../protocol/request';
 import { isRefusal, refuse, type Refusal } from '../../protocol/result';
 import { quotedList } from '../../protocol/words';
 import { convertTime, readTime } from '../cells/time';
-import { ROW, slotName, STACK_LABEL, type Plan, type Slot } from '../plan';
+import { ratioOf, UNITY } from '../cells/units';
+import { isMeasured, ROW, slotName, STACK_LABEL, type Plan, type Slot } from '../plan';
 import { findByName, unknownColumn } from './names';
 
 /** Ends the building of a plan. */
@@ -160,8 +161,11 @@ export class Scope {
     if (index >= 0) return variable(slotName(this.slotOf(index, part)));
     if (!column.numeric) return variable(STACK_LABEL);
     const name = `#stacked ${part}`;
+    const ratios = this.stacked.map(
+      (each) => (isMeasured(part) && column.unit && ratioOf(this.original[each].unit ?? '', column.unit)) || UNITY,
+    );
     if (!this.stack?.columns.some((each) => each.name === name))
-      this.stack?.columns.push({ name, slots: this.stacked.map((each) => this.slotOf(each, part)) });
+      this.stack?.columns.push({ name, slots: this.stacked.map((each) => this.slotOf(each, part)), ratios });
     return variable(name);
   }
 
@@ -193,7 +197,7 @@ export class Scope {
       counts: columns.every(({ counts }) => counts),
       distinct: seen,
       seen,
-      unit,
+      unit: columns.every((column) => ratioOf(column.unit ?? '', unit ?? '')) ? unit : undefined,
       hasErrors,
       censored,
     };

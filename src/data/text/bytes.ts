@@ -18,6 +18,12 @@ export function bytesOf(source: Source): Bytes {
   return { read: (position, into) => into.set(bytes.subarray(position, position + into.length)) };
 }
 
+export function firstBytes(source: Source, length: number): Buffer {
+  const bytes = Buffer.alloc(Math.min(length, sizeOf(source)));
+  bytesOf(source).read(0, bytes);
+  return bytes;
+}
+
 /** Encodes a text a step at a time. A large one goes to shared memory, where workers can read it. */
 export async function encode(text: string, signal?: AbortSignal): Promise<Source> {
   const encoder = new TextEncoder();

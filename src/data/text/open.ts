@@ -35,7 +35,7 @@ const LOOKS = [
 ];
 const FEWEST_LINES = 6;
 /** Inference on more characters than this would stall the calling thread. */
-const LONGEST_IN_THREAD = 32_000;
+export const LONGEST_IN_THREAD = 32_000;
 const TAIL_BYTES = 4096;
 
 /** Infers the layout of an excerpt that is a text of its own. It also gives the head that it looked at. */

@@ -3,7 +3,7 @@ import { TO_THE_END, type Format } from '../../protocol/request';
 import { refuse, type Fix, type Refusal } from '../../protocol/result';
 import { grouped, listed } from '../../protocol/words';
 import type { SummaryRow, Trouble } from '../batch';
-import { isOutOfReach, readCell, type DecimalMark } from '../cells/cell';
+import { isFormula, isOutOfReach, readCell, type DecimalMark } from '../cells/cell';
 import type { Evidence, Sighting, Syntax } from '../cells/syntax';
 import { readTime } from '../cells/time';
 import { LIMITS } from '../limits';
@@ -186,6 +186,8 @@ function faultOf(text: string, { column: { name, holds }, evidence: { first, pro
   if (text.includes('\ufffd')) return 'has characters that are not UTF-8. The file may have another encoding';
   if (isOutOfReach(text))
     return 'stands for a value out of reach, such as one below a detection limit. Leaving such values out biases the result';
+  if (isFormula(text))
+    return 'is a formula whose result was not saved. Open the file in a spreadsheet and save it again';
   if (holds)
     return holds === 'truth'
       ? `is neither true nor false, as the rest of "${name}" is`

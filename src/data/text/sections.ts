@@ -1,15 +1,14 @@
 import type { Control, Format } from '../../protocol/request';
 import { isRefusal, type Refusal } from '../../protocol/result';
 import { variable } from '../../formula/algebra';
+import { pace } from '../../threads/pace';
 import { slotName } from '../plan';
 import type { Threads } from './chunks';
 import { lineOf, type Excerpt } from './excerpt';
-import { isNested } from './infer/list';
-import { contentOf, headOf } from './infer/rows';
-import { blocksOf } from './infer/sections';
 import { LineIndex } from './line-index';
-import { openText, type Text } from './open';
+import { LONGEST_IN_THREAD, openText, type Text } from './open';
 import { TextPass } from './pass';
+import { textTasks } from './tasks';
 
 /** A table among others in one text. The last may run to the end. */
 export interface Section {
@@ -32,9 +31,13 @@ const FINAL = ['not-text', 'markup', 'too-many-columns', 'long-row', 'quote'];
 export async function sectionsOf(excerpt: Excerpt, search: Search, depth: number = 0): Promise<Section[] | Refusal> {
   const { format, control } = search;
   const { text: whole, head } = await openText(excerpt, format, search.pool, control);
-  const lines = headOf(head);
-  const isWhole = isNested(contentOf(lines)) || (isRefusal(whole) && FINAL.includes(whole.reason.code));
-  const blocks = isWhole ? [] : blocksOf(lines, !format.lines && !format.selection);
+  const isFinal = isRefusal(whole) && FINAL.includes(whole.reason.code);
+  const input = { head: isFinal ? '' : head, heedsTitles: !format.lines && !format.selection };
+  await pace(control.signal);
+  const blocks =
+    input.head.length > LONGEST_IN_THREAD
+      ? await search.pool.run('findBlocks', input, { signal: control.signal })
+      : textTasks.findBlocks(input);
   const index = new LineIndex(excerpt.source, excerpt.start);
   const slice = async (start: number, end: number): Promise<Excerpt> => ({
     source: excerpt.source,
@@ -48,8 +51,7 @@ export async function sectionsOf(excerpt: Excerpt, search: Search, depth: number
   ];
 
   const found: (Section & { start: number })[] = [];
-  for (const [start, last] of blocks.length > 1 || blocks[0]?.[0] > 0 ? blocks.slice(0, MOST_SECTIONS) : []) {
-    const end = last === lines.lines.length ? Infinity : last;
+  for (const [start, end] of blocks.length > 1 || blocks[0]?.[0] > 0 ? blocks.slice(0, MOST_SECTIONS) : []) {
     const { text } = await openText(await slice(start, end), format, search.pool, control);
     if (!isRefusal(text) && isTable(text)) found.push({ text, lines: linesOf(start, end), start });
   }

@@ -1,14 +1,16 @@
 import type { Refusal } from '../../protocol/result';
 import { claim, type Claims } from '../../threads/claims';
 import type { TaskContext } from '../../threads/pool';
+import { transcribeHyperfine } from '../hyperfine';
 import type { Plan } from '../plan';
 import { Reducer, type Chunk, type Grain } from '../reduce/reducer';
-import { headOf } from '../transcripts';
 import type { Sheet } from '../workbook';
-import { bytesOf, type Source } from './bytes';
+import { bytesOf, firstBytes, type Source } from './bytes';
 import type { Excerpt } from './excerpt';
 import { inferLayout } from './infer';
-import { listLayout } from './infer/list';
+import { isNested, listLayout } from './infer/list';
+import { contentOf, headOf } from './infer/rows';
+import { blocksOf, type Block } from './infer/sections';
 import type { Layout, Overrides } from './layout';
 import { Scanner, type Extent, type Range, type Scan } from './scan/scanner';
 import { Window } from './scan/window';
@@ -37,13 +39,22 @@ export const textTasks = {
   infer: ({ head, overrides }: { head: string; overrides: Overrides }): Layout | Refusal =>
     inferLayout(head, overrides),
 
+  /** The stretches of a head that may each be a table. The last ends at infinity if it reaches the head's end. */
+  findBlocks: ({ head, heedsTitles }: { head: string; heedsTitles: boolean }): Block[] => {
+    const lines = headOf(head);
+    const blocks = isNested(contentOf(lines)) ? [] : blocksOf(lines, heedsTitles);
+    return blocks.map(([start, end]) => [start, end === lines.lines.length ? Infinity : end]);
+  },
+
   inferList: ({ text, overrides }: { text: Excerpt; overrides: Overrides }): Layout | Refusal =>
     listLayout(new Window(bytesOf(text.source)).load(text.start, text.end).text(), overrides),
 
   readWorkbook: async ({ source }: { source: Source }): Promise<Sheet[] | Refusal> => {
     const { transcribeWorkbook } = await import('../workbook');
-    return transcribeWorkbook(headOf(source, Infinity));
+    return transcribeWorkbook(firstBytes(source, Infinity));
   },
+
+  readRuns: ({ source }: { source: Source }): string | Refusal => transcribeHyperfine(source),
 
   /** Claims ranges until none is left, and sends what each holds. The kept rows are copied out of the scanner's arrays. */
   scanRanges: ({ job, claims }: { job: ScanJob; claims: Claims }, { send }: TaskContext): void => {

@@ -1,4 +1,4 @@
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { buildSync } from 'esbuild';
@@ -8,7 +8,8 @@ import { pickTable } from '../../../src/data/parts';
 import { ROW, slotName, type Plan, type Reduced } from '../../../src/data/plan';
 import { variable } from '../../../src/formula/algebra';
 import { Reader } from '../../../src/data/reader';
-import type { Control, Data, Format } from '../../../src/protocol/request';
+import { Engine } from '../../../src/engine/engine';
+import type { Control, Data, Format, Request } from '../../../src/protocol/request';
 import { isRefusal, type Note, type Refusal } from '../../../src/protocol/result';
 
 export interface Asked extends Partial<Pick<Plan, 'keep' | 'comoments'>>, Control {
@@ -29,6 +30,7 @@ afterAll(() => {
 });
 
 export function fileWith(name: string, content: string | Uint8Array) {
+  mkdirSync(path.dirname(path.join(folder, name)), { recursive: true });
   writeFileSync(path.join(folder, name), content);
   return path.join(folder, name);
 }
@@ -54,6 +56,12 @@ export function readerCutting(rangeBytes: number, pool = poolOf(1)) {
 /** Reads even the smallest table in workers, in ranges of this size. */
 export function readerInWorkers(pool: Pool, rangeBytes: number) {
   return new Reader(pool, { inThreadBytes: 0, inThreadRangeBytes: rangeBytes, workerRangeBytes: rangeBytes });
+}
+
+let engine: Engine | undefined;
+
+export function estimate(request: Request) {
+  return (engine ??= new Engine({ mayStall: true }, poolOf(2))).estimate(request);
 }
 
 let usual: Reader | undefined;

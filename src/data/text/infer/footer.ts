@@ -5,7 +5,7 @@ import type { TableRules } from '../layout';
 import { summaryClaim } from '../scan/row';
 import { filledWidth, splitRow } from '../split';
 
-const CAPTION = /^"?(?:\p{L}[\p{L} ]{0,30}(?::\s|\s?=)|[*†©]+ ?\p{L})/u;
+const CAPTION = /^"?(?:\p{L}[\p{L} ]{0,30}(?::\s| ?=)|[*†©]+ ?\p{L})/u;
 
 /**
  * How many of a table's last lines are footers, such as "Source: ONS, 2021". They are found from the end, because

@@ -15,6 +15,8 @@ import { isTable, namesItsNumbers } from './verdict';
 /** Excel's way to name the separator. */
 const SEPARATOR_LINE = /^"?sep=(.)"?[,;\t]*$/i;
 
+const PART_LINES = 30;
+
 /**
  * Infers how a text is laid out from its first whole lines. Each separator is tried, and the one that explains the
  * lines most consistently wins. Text that none explains is log lines if its fields recur, and else a list.
@@ -25,8 +27,12 @@ export function inferLayout(text: string, given: Overrides): Layout | Refusal {
   const content = contentOf(head);
   const overrides = { ...given, separator: given.separator ?? SEPARATOR_LINE.exec(content[0] ?? '')?.[1] };
   if (isMarkup(content)) return keysOfMarkup(head);
-  const nested = !overrides.header && isNested(content);
-  const isList = nested || startsAsList(content);
+  // Code does not come with tabs for a separator, and a sheet of a workbook does.
+  const isTabbed = given.separator === '\t' && content.filter((line) => line.includes('\t')).length > 1;
+  const nested = !overrides.header && !isTabbed && isNested(content);
+  const log = !nested && isLongLog(head, given) ? logLayout(head) : undefined;
+  if (log) return log;
+  const isList = nested || (!isTabbed && startsAsList(content));
   if (!isList && content.slice(-2).every(isFarTooWide)) return tooWide();
   const best = isList && !overrides.header ? undefined : bestCandidate(head, overrides);
 
@@ -40,6 +46,16 @@ export function inferLayout(text: string, given: Overrides): Layout | Refusal {
   const isLog =
     (!nested && hasKeys(head)) || (!isList && (isWordy(content) || (best !== undefined && namesItsNumbers(best))));
   return (isLog ? logLayout(head) : undefined) ?? listLayout(text, overrides);
+}
+
+/** Trying each separator on all of a long head is spared where its start, its middle and its end are each a log. */
+function isLongLog({ lines }: Head, overrides: Overrides): boolean {
+  const isLogFrom = (start: number): boolean => {
+    const part = lines.slice(start, start + PART_LINES).map(({ text }) => text);
+    const layout = inferLayout(part.join('\n'), overrides);
+    return !isRefusal(layout) && layout.rules.kind === 'log';
+  };
+  return lines.length > 8 * PART_LINES && [0, lines.length >> 1, lines.length - PART_LINES].every(isLogFrom);
 }
 
 /** A quote that opens a field and never closes keeps the rows from showing their table. */
