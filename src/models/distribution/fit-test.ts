@@ -4,7 +4,7 @@ import { upperTail, type Cumulants } from '../../numeric/cumulants';
 import { seriesOf } from '../../numeric/summary';
 import type { Weighted } from '../../numeric/tally';
 import type { Fit, Note } from '../../protocol/result';
-import { brief, pIs } from '../../report/round';
+import { pIs } from '../../report/round';
 import type { FamilyFit } from './maximise';
 
 type Vector = number[];
