@@ -11,6 +11,8 @@ const MOST_GROUPS_IN_THREAD = 20;
 /** Posting many more summaries or fits at once would itself stall the thread. */
 export const GROUPS_PER_BATCH = 100;
 
+const MOST_GROUPS_IN_FULL = 1000;
+
 /** Runs work on summaries in this thread when it is brief, and in workers when it could stall the thread. */
 export class Fitter {
   /** With `mayStall`, workers serve only to share out many groups. */
@@ -22,6 +24,7 @@ export class Fitter {
   async fit(job: Job, { signal, onProgress }: Control): Promise<Fits | Refusal> {
     const model = modelOf(job);
     const size = model.tiesGroups?.(job.options) ? job.groups.length : GROUPS_PER_BATCH;
+    const options = job.groups.length > MOST_GROUPS_IN_FULL ? { ...job.options, isAbridged: true } : job.options;
     const starts = range(0, job.groups.length, size);
     const batches: FitBatch[] = [];
     const shares = starts.map(() => 0);
@@ -32,6 +35,7 @@ export class Fitter {
       const reference = model.compare && first && job.groups.find(({ group }) => group === first.group);
       const part = {
         ...job,
+        options,
         groups: job.groups.slice(starts[index], starts[index] + size),
         reference,
         dataId: index === 0 ? job.dataId : undefined,

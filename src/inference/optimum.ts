@@ -1,13 +1,13 @@
 import type { Term } from '../likelihood/term';
 import { clamp, type Bounds } from '../numeric/bounded-step';
-import { leastSquares, type Descent, type Linearised, type Minimum } from '../numeric/least-squares';
+import { leastSquares, type Descent, type Linearised, type Lineariser, type Minimum } from '../numeric/least-squares';
 import { emptyFactor, type RFactor } from '../numeric/qr';
 import { goldenMinimum } from '../numeric/root';
 import { differentiator } from './differences';
 
 export interface Optimum extends Minimum {
   /** Some mean is pressed against the end of what is possible. */
-  onBarrier: boolean;
+  onBarrier?: boolean;
 }
 
 export type Effort = Pick<Descent, 'bounds' | 'absolute' | 'relative' | 'iterations' | 'damping'> & {
@@ -30,20 +30,20 @@ export function minimise(term: Term, start: number[], effort: Effort): Optimum {
   if (corner >= 0 && bounds[corner][0] < bounds[corner][1]) return alongCorners(term, theta, effort, corner);
   if (term.barriers?.length && term.linearise) return hardening(term, term.linearise, theta, effort);
   const linearise = term.linearise ?? differentiator(term, freeIn(bounds), effort.near);
-  return { ...leastSquares({ ...effort, linearise }, theta), onBarrier: false };
+  return leastSquares(linearise, theta, effort);
 }
 
 /** Takes the last step, which is too small to need checking and yet is worth a few more digits. */
 export function finished(optimum: Optimum): Optimum {
-  const { converged, next, value, gain } = optimum;
-  return converged && next.every(Number.isFinite)
-    ? { ...optimum, theta: next, value: value < 0 ? value - gain : Math.max(value - gain, 0), gain: 0 }
-    : optimum;
+  const { converged, next, value, gain, factor, onBarrier } = optimum;
+  if (!converged || !next.every(Number.isFinite)) return optimum;
+  const lowest = value < 0 ? value - gain : Math.max(value - gain, 0);
+  return { theta: next, value: lowest, factor, converged, gain: 0, next, onBarrier };
 }
 
 /** The optimum at a point that is known to be one, as a closed form is. */
 export function optimumAt(theta: number[], value: number, factor: RFactor = emptyFactor(theta.length)): Optimum {
-  return { theta, value, factor, converged: true, gain: 0, next: theta, onBarrier: false };
+  return { theta, value, factor, converged: true, gain: 0, next: theta };
 }
 
 /** A later one must be better by more than rounding, or as good and converged. */
@@ -61,7 +61,7 @@ function freeIn(bounds: Bounds): number[] {
 }
 
 /** A penalty method: the barrier is hardened for as long as the minimum leans on it. */
-function hardening({ barriers = [] }: Term, linearise: Descent['linearise'], start: number[], effort: Effort): Optimum {
+function hardening({ barriers = [] }: Term, linearise: Lineariser, start: number[], effort: Effort): Optimum {
   for (let stage = 0, theta = start; ; stage++) {
     const touching = new Set<number[]>();
     const watched = (point: number[]): Linearised => {
@@ -71,10 +71,7 @@ function hardening({ barriers = [] }: Term, linearise: Descent['linearise'], sta
       for (const barrier of barriers) barrier.softness = 0;
       return linearised;
     };
-    const minimum = leastSquares(
-      { ...effort, damping: stage === 0 ? effort.damping : undefined, linearise: watched },
-      theta,
-    );
+    const minimum = leastSquares(watched, theta, { ...effort, damping: stage === 0 ? effort.damping : undefined });
     const onBarrier = touching.has(minimum.theta);
     if (!onBarrier || (effort.isRough && stage > 0)) return { ...minimum, onBarrier };
     if (stage === STAGES.length - 1)

@@ -59,6 +59,8 @@ export interface Options {
   simulate?: number;
   /** Declared by models of one column: whether the rows are independent. Absent leaves it to the data. */
   independent?: boolean;
+  /** Set by the engine, where there are so many groups that a ranking gives only its best fit in full. */
+  isAbridged?: boolean;
 }
 
 export type Chooser = (hints?: Pick<Offer, 'named' | 'needsX'>, given?: Columns) => Choice | Refusal;

@@ -1,4 +1,4 @@
-import { boundedStep, type Bounds } from './bounded-step';
+import { boundedStep, type BoundedStep, type Bounds } from './bounded-step';
 import { columnLengths, type RFactor } from './qr';
 
 /** An objective at a point, and near it: value(θ + δ) ≈ value − ‖z‖² + ‖z − Rδ‖². */
@@ -9,9 +9,10 @@ export interface Linearised {
   factor: RFactor;
 }
 
+/** It may move `undamped` parameters to better values, and need not work out the factor above the `ceiling`. */
+export type Lineariser = (theta: number[], ceiling?: number) => Linearised;
+
 export interface Descent {
-  /** It may move the `undamped` parameters to better values, and need not work out the factor above the `ceiling`. */
-  linearise: (theta: number[], ceiling?: number) => Linearised;
   bounds: Bounds;
   /** Converged once a full step would gain no more than `absolute` plus `relative` times the value. */
   absolute?: number;
@@ -30,15 +31,15 @@ export interface Minimum extends Linearised {
 }
 
 /** The Levenberg–Marquardt method within bounds, with Marquardt's (1963) scaling of the damping. It does not depend on the units of the parameters. */
-export function leastSquares(descent: Descent, start: number[]): Minimum {
-  const { linearise, bounds, absolute = 0, relative = 0, iterations, undamped } = descent;
+export function leastSquares(linearise: Lineariser, start: number[], descent: Descent): Minimum {
+  const { bounds, absolute = 0, relative = 0, iterations, undamped } = descent;
   let at = linearise(start);
-  if (at.value === Infinity) return { ...at, converged: false, gain: 0, next: at.theta };
+  if (at.value === Infinity) return minimumAt(at, false, { gain: 0, to: at.theta });
   let full = boundedStep(at.factor, at.theta, bounds);
   let scales = columnLengths(at.factor);
   let damping = descent.damping ?? 0;
   let growth = 4;
-  const finish = (converged: boolean): Minimum => ({ ...at, converged, gain: full.gain, next: full.to });
+  const finish = (converged: boolean): Minimum => minimumAt(at, converged, full);
 
   for (let iteration = 0; ; iteration++) {
     const rounding = roundingOf(at);
@@ -66,6 +67,10 @@ export function leastSquares(descent: Descent, start: number[]): Minimum {
     // A parameter whose effect fades stays damped for a while, or it would run off to where it has none.
     scales = columnLengths(at.factor).map((length, j) => Math.max(length, scales[j] / 2));
   }
+}
+
+function minimumAt({ theta, value, factor }: Linearised, converged: boolean, { gain, to }: BoundedStep): Minimum {
+  return { theta, value, factor, converged, gain, next: to };
 }
 
 const FIRST_DAMPING = 1e-4;

@@ -164,7 +164,7 @@ function ofCounts({ problem: { shape, rows, noise }, optimum, means }: CurveFit,
   const { pValue, notes } = countFitTest({
     counts,
     means,
-    parameters: counts.length - degrees - Number(optimum.onBarrier),
+    parameters: counts.length - degrees - (optimum.onBarrier ? 1 : 0),
     fitsTotal: shape.linear.includes(true) && Math.abs(sum(means) / sum(counts) - 1) < 1e-6,
     refit: (drawn) => {
       simulated.y.set(drawn);

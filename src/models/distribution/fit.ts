@@ -58,22 +58,13 @@ export function report(
   const { estimates } = inference.fit;
   if (estimates.percentile && family.support === 'counts') estimates.percentile = wholeNumbers(estimates.percentile);
 
-  const { n } = data.sample;
-  const k = family.parameters.filter(({ name }) => estimation.parameters.some((each) => each.name === name)).length;
-  const logLikelihood = -estimation.optimum.value / 2;
   const test = data.censored ? { statistics: {}, notes: [] } : fitTest(fitted);
   const doubts = [...(extras.doubts ?? []), ...(surplus ? [surplus] : []), ...inference.doubts];
   return {
     family: family.id,
-    n,
+    n: data.sample.n,
     ...inference.fit,
-    statistics: {
-      ...test.statistics,
-      logLikelihood,
-      aic: 2 * k - 2 * logLikelihood,
-      bic: k * Math.log(n) - 2 * logLikelihood,
-      ...inference.fit.statistics,
-    },
+    statistics: { ...test.statistics, ...criteriaOf(fitted), ...inference.fit.statistics },
     notes: [
       ...(doubts.length > 0 || inference.posterior
         ? [verdictOf(doubts, 'The sampler converged on the posterior.')]
@@ -86,6 +77,34 @@ export function report(
     ],
     state: { ...fitted, inference },
   };
+}
+
+/** The parameters' values and the information criteria alone, which take no work beyond the maximum. */
+export function reportBriefly(fitted: FamilyFit): StatefulFit<DistributionState> {
+  const { parameters, optimum } = fitted.estimation;
+  const values = parameters.map(
+    ({ name, transform }, j) => [name, { value: transform.toValue(optimum.theta[j]) }] as const,
+  );
+  return {
+    family: fitted.family.id,
+    n: fitted.data.sample.n,
+    estimates: Object.fromEntries(values),
+    statistics: criteriaOf(fitted),
+    notes: [
+      {
+        code: 'abridged',
+        message: 'Among so many groups, only the best family has errors and a fit test.',
+        fixes: [{ label: 'Fit this family to every group', options: { family: fitted.family.id } }],
+      },
+    ],
+  };
+}
+
+/** Measured inputs are not counted as parameters. */
+export function criteriaOf({ family, estimation, data }: FamilyFit): Record<'logLikelihood' | 'aic' | 'bic', number> {
+  const k = family.parameters.filter(({ name }) => estimation.parameters.some((each) => each.name === name)).length;
+  const { value } = estimation.optimum;
+  return { logLikelihood: -value / 2, aic: value + 2 * k, bic: value + k * Math.log(data.sample.n) };
 }
 
 function assumptionsOf({ family, data: { isRounded, step = 0, window } }: FamilyFit): Note {

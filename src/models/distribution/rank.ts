@@ -10,7 +10,7 @@ import { listed } from '../../protocol/words';
 import { brief } from '../../report/round';
 import type { Ranking, StatefulFit } from '../model';
 import { fitDensity } from './density';
-import { report, type DistributionState } from './fit';
+import { criteriaOf, report, reportBriefly, type DistributionState } from './fit';
 import { capitalised } from './labels';
 import { isUnfit, maximise, type FamilyFit, type Unfit } from './maximise';
 import { dataOf, type SampleData } from './observations';
@@ -91,7 +91,7 @@ function rank(
       reason: { ...unfit[0], fixes: kinds.includes('continuous') ? undefined : [KIND_FIXES.continuous] },
     };
 
-  const aicOf = ({ estimation }: FamilyFit): number => estimation.optimum.value + 2 * estimation.parameters.length;
+  const aicOf = (each: FamilyFit): number => criteriaOf(each).aic;
   fitted.sort((a, b) => aicOf(a) - aicOf(b));
   if (
     wantsPosterior(options) ||
@@ -106,9 +106,12 @@ function rank(
       { fixes },
     );
   }
+  const asksTail = options.percentile !== undefined || options.above !== undefined;
+  const isNeeded = (each: FamilyFit): boolean =>
+    !options.isAbridged || each === fitted[0] || (asksTail && aicOf(each) - aicOf(fitted[0]) < CLOSE);
   const reports = fitted.map((each, done) => {
     onProgress?.((done + 1) / (fitted.length + 1));
-    return report(each, options);
+    return isNeeded(each) ? report(each, options) : reportBriefly(each);
   });
   if (reports.every(isRefusal)) return reports[0];
   // A derived quantity of one family's parameters is left out of the others.
@@ -178,8 +181,7 @@ function allowingForOthers(fits: Fit[]): Fit {
 const CLEAR_GAIN = 10;
 
 function noteOnMisfit([best, ...others]: FamilyFit[], { level }: DistributionOptions): Note {
-  const bicOf = ({ estimation, data }: FamilyFit): number =>
-    estimation.optimum.value + estimation.parameters.length * Math.log(data.sample.n);
+  const bicOf = (each: FamilyFit): number => criteriaOf(each).bic;
   const bases = [best, ...others].filter(({ family }) => ['normal', 'lognormal', 'poisson'].includes(family.id));
   const mixtures = bases
     .map(({ family, data }) => maximise(mixtureOf(family, 2), data, { level }))

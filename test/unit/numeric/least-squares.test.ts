@@ -22,17 +22,20 @@ test('rows absorbed in two blocks give the least-squares line through all of the
 });
 
 test('a descent follows a curved valley to its minimum', () => {
-  const minimum = leastSquares({ linearise: valley, bounds: [OPEN, OPEN], iterations: 100 }, [-1.2, 1]);
+  const minimum = leastSquares(valley, [-1.2, 1], { bounds: [OPEN, OPEN], iterations: 100 });
   expect(minimum).toMatchObject({ converged: true, theta: [expect.closeTo(1, 12), expect.closeTo(1, 12)] });
 });
 
 test('a descent stops exactly on a bound, with the other parameter at its best', () => {
-  const descent = { linearise: valley, bounds: [[-2, 0.5], OPEN], iterations: 100, relative: 1e-20 };
-  expect(leastSquares(descent, [-1.2, 1])).toMatchObject({ converged: true, theta: [0.5, expect.closeTo(0.25, 9)] });
+  const descent = { bounds: [[-2, 0.5], OPEN], iterations: 100, relative: 1e-20 };
+  expect(leastSquares(valley, [-1.2, 1], descent)).toMatchObject({
+    converged: true,
+    theta: [0.5, expect.closeTo(0.25, 9)],
+  });
 });
 
 test('a descent that runs out of steps says so', () => {
-  expect(leastSquares({ linearise: valley, bounds: [OPEN, OPEN], iterations: 2 }, [-1.2, 1]).converged).toBe(false);
+  expect(leastSquares(valley, [-1.2, 1], { bounds: [OPEN, OPEN], iterations: 2 }).converged).toBe(false);
 });
 
 test('the periodogram ranks two waves by strength, on unevenly spaced points', () => {

@@ -1,7 +1,7 @@
 import { range } from 'd3-array';
 import { compile } from '../../../formula/compile';
 import { boundedStep, clamp, type Bounds } from '../../../numeric/bounded-step';
-import { leastSquares, type Linearised, type Minimum } from '../../../numeric/least-squares';
+import { leastSquares, type Lineariser, type Linearised, type Minimum } from '../../../numeric/least-squares';
 import { squaresLoss } from '../../../likelihood/noise/gaussian';
 import { lineariser } from '../../../likelihood/regression';
 import type { Shape } from '../problem';
@@ -41,15 +41,11 @@ export function separableOf(shape: Shape, sample: SearchRows): Separable {
     return Number.isFinite(gain) ? { theta: withLinear(theta, to), value: value - gain } : { theta, value: Infinity };
   }
 
-  const descent = {
-    linearise: (theta: number[]) => inAll(indices.length > 0 ? settle(theta).theta : theta),
-    undamped: shape.linear,
-    damping: 1e-3,
-    relative: 1e-8,
-  };
+  const linearise: Lineariser = (theta) => inAll(indices.length > 0 ? settle(theta).theta : theta);
   return {
     settle,
-    descend: (start, iterations, bounds = shape.bounds) => leastSquares({ ...descent, iterations, bounds }, start),
+    descend: (start, iterations, bounds = shape.bounds) =>
+      leastSquares(linearise, start, { bounds, iterations, undamped: shape.linear, damping: 1e-3, relative: 1e-8 }),
     residuals: (theta) => {
       const residuals = new Float64Array(sample.rows);
       const weights = new Float64Array(sample.rows);
