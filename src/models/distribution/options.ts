@@ -1,9 +1,10 @@
 import { FAMILIES } from '../../distributions';
 import { PARAMETER_OPTIONS, POSTERIOR_OPTIONS, RESULT_OPTIONS, type Settings } from '../../inference/settings';
 import type { Option, Range } from '../../protocol/declaration';
+import type { Options } from '../model';
 import { labelOf } from './labels';
 
-export interface DistributionOptions extends Settings {
+export interface DistributionOptions extends Options, Settings {
   family?: string;
   components?: number;
   preset?: 'decay' | 'peak';
