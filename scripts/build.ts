@@ -1,6 +1,7 @@
 import { readFile, rm, writeFile } from 'node:fs/promises';
 import { basename } from 'node:path';
 import { build, type BuildOptions, type Plugin } from 'esbuild';
+import { storeBytecode } from './bytecode';
 import { buildForPrograms } from './for-programs';
 import { noticesFor } from './notices';
 
@@ -53,6 +54,7 @@ async function main(): Promise<void> {
         workbench: 'src/editor/workbench.ts',
         api: 'src/api.ts',
         cli: 'src/cli/main.ts',
+        commands: 'src/cli/commands.ts',
         worker: 'src/engine/worker.ts',
         iconv: 'src/data/text/iconv.ts',
         svg: 'src/chart/svg.ts',
@@ -78,6 +80,7 @@ async function main(): Promise<void> {
     }),
   ]);
   await buildForPrograms();
+  await storeBytecode();
   await writeFile(
     'dist/THIRD-PARTY-NOTICES.txt',
     await noticesFor(builds.flatMap(({ metafile }) => Object.keys(metafile.inputs))),

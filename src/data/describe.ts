@@ -49,7 +49,9 @@ export function traitsOf(values: number[]): Pick<ColumnInfo, 'counts' | 'min' | 
 
 function describe({ name, cells, unit, isIndex }: ColumnHead): [ColumnInfo, Evidence] {
   const read = cells.map(({ line, text }) => ({ line, text, cell: readCell(text) }));
-  const filled = read.filter(({ text, cell }) => cell.kind !== 'missing' && !isOutOfReach(text));
+  const filled = read.filter(
+    ({ text, cell }) => cell.kind !== 'missing' && !(cell.kind === 'word' && isOutOfReach(text)),
+  );
   const numeralsBy = (numeralOf: (cell: (typeof read)[number]) => Numeral | undefined): Parameters<typeof weigh>[0] =>
     filled.flatMap((each) => {
       const numeral = numeralOf(each);

@@ -20,6 +20,7 @@ export class WindowTally {
     const finite = edges.filter(Number.isFinite);
     this.low = finite[0];
     this.perUnit = (BUCKETS - 1) / (finite[finite.length - 1] - this.low);
+    if (edges.length === 0) return;
     this.stretches.forEach((_, bucket) => {
       const [from, to] = [bucket - 1.01, bucket + 0.01].map((at) => bisectRight(edges, this.low + at / this.perUnit));
       this.stretches[bucket] = from === to && this.perUnit > 0 && this.perUnit < Infinity ? from : -1;

@@ -35,6 +35,6 @@ export function commaRefusal(text: string, line: number, parts: 'columns' | 'num
 }
 
 function isNameAndUnit(header: string): boolean {
-  const [name, unit = '', ...others] = header.trim().split(', ');
-  return others.length === 0 && isKnownUnit(unit) && !isKnownUnit(name);
+  const [name, unit, ...others] = header.trim().split(', ');
+  return unit !== undefined && others.length === 0 && isKnownUnit(unit) && !isKnownUnit(name);
 }

@@ -25,9 +25,16 @@ export function flagSummaryStarts(): void {
   const [view, encoder] = [new DataView(bytes.buffer), new TextEncoder()];
   for (const word of [...SUMMARY_WORDS.keys(), ...MARGIN_WORDS]) {
     const spellings = [word, word.toUpperCase(), word[0].toUpperCase() + word.slice(1), word.replace(' ', '.')];
-    const endings = word.length < 4 ? TRAILERS.flatMap((one) => TRAILERS.map((other) => one + other)) : [''];
-    for (const text of spellings.flatMap((spelling) => endings.map((ending) => spelling + ending))) {
-      SUMMARY_STARTS[startKey(view, 0, encoder.encodeInto(text, bytes).written)] = 1;
-    }
+    // The key ignores the case of ASCII letters, and all bytes after the fourth.
+    const starts = /^[a-z]+$/.test(word) ? [word] : spellings;
+    const endings =
+      word.length > 3
+        ? ['']
+        : word.length === 3
+          ? TRAILERS
+          : TRAILERS.flatMap((one) => TRAILERS.map((other) => one + other));
+    for (const start of starts)
+      for (const ending of endings)
+        SUMMARY_STARTS[startKey(view, 0, encoder.encodeInto(start + ending, bytes).written)] = 1;
   }
 }
