@@ -97,7 +97,7 @@ write(
 const TIMES = { parse: 120, render: 480, search: 35 };
 for (const [seed, run, changes] of [
   [9, 'old', [1, 1, 1]],
-  [10, 'new', [0.85, 1, 1.1]],
+  [12, 'new', [0.85, 1, 1.1]],
 ] as const) {
   const model = `benchmark times with 3% noise${run === 'new' ? '; parse is 15% faster than before, and search 10% slower' : ''}`;
   write(`run-${run}.csv`, seed, model, (_, normal) => [

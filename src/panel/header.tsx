@@ -13,7 +13,8 @@ export function Header(props: PanelProps & { source: string; opening: number; is
   const { session, model, analysis, change, models, source, opening, isUnsaved } = props;
   const { reading } = analysis;
   const isTyped = session.source.kind === 'summary' || reading?.layout === 'given';
-  const subject = isTyped || reading?.used.length ? subjectOf(model, reading) || model.title : undefined;
+  const isRead = isTyped || Boolean(reading?.used.length);
+  const subject = model.roles.length === 0 ? 'Propagation of errors' : isRead ? subjectOf(model, reading) : undefined;
   // Going back to a model finds it as it was left, for as long as the data is the same.
   const left = useMemo(
     () => ({ options: new Map<string, Session['options']>(), explained: undefined as Column | undefined }),

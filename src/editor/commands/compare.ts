@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import { ask, itemFor } from '../ask';
+import { SAVED_SUFFIX } from '../names';
 import { filesTarget, type Target } from '../sources/source';
 
 const RUNS = '**/*.{csv,tsv,tab,psv,dat,txt,log,out,json,jsonl,xlsx}';
@@ -28,13 +29,14 @@ export async function askRuns([, selected]: unknown[]): Promise<Target | undefin
 }
 
 async function askFiles(current: vscode.Uri | undefined): Promise<vscode.Uri[] | undefined> {
-  const found = await vscode.workspace.findFiles(RUNS, '**/{node_modules,.*}/**', MOST_LISTED);
+  const isData = ({ path }: vscode.Uri): boolean => !path.endsWith(SAVED_SUFFIX);
+  const found = (await vscode.workspace.findFiles(RUNS, '**/{node_modules,.*}/**', MOST_LISTED)).filter(isData);
   if (found.length === 0) return vscode.window.showOpenDialog({ canSelectMany: true, openLabel: 'Compare' });
   const others = found
     .filter((uri) => uri.toString() !== current?.toString())
     .sort((a, b) => (a.path < b.path ? -1 : 1));
   const items = [
-    ...(current ? [{ ...itemFor(current), picked: others.length < found.length }] : []),
+    ...(current && isData(current) ? [{ ...itemFor(current), picked: others.length < found.length }] : []),
     ...others.map(itemFor),
   ];
   const placeHolder = 'Choose the files of the runs, or one file that holds them all';

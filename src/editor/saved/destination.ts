@@ -19,10 +19,14 @@ export async function askFile({ source, saved }: Session, last: string | undefin
   const fresh = folder && vscode.Uri.joinPath(folder, `${stem === 'stima' ? 'analyses' : stem}${SAVED_SUFFIX}`);
   const likely = [saved?.uri, last, fresh?.toString()].flatMap((uri) => (uri ? vscode.Uri.parse(uri) : []));
   const isThere = await Promise.all(likely.map(exists));
-  const known = [...likely.filter((_, i) => isThere[i]), ...(await findSavedFiles())];
-  const items: (vscode.QuickPickItem & { uri?: vscode.Uri })[] = [
-    ...new Map(known.map((uri) => [uri.toString(), itemFor(uri)])).values(),
+  // Enter takes the first, which must not be a file that has nothing to do with this data.
+  const offered = [
+    ...likely.filter((_, i) => isThere[i]).map(itemFor),
     ...(fresh && !isThere.at(-1) ? [{ ...itemFor(fresh), description: 'New file' }] : []),
+    ...(await findSavedFiles()).map(itemFor),
+  ];
+  const items: (vscode.QuickPickItem & { uri?: vscode.Uri })[] = [
+    ...new Map(offered.map((item) => [item.uri.toString(), item])).values(),
     { label: 'Another file…' },
   ];
   const choice = await ask(items, 'Choose the file to add the analysis to');

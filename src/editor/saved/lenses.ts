@@ -118,7 +118,9 @@ function commandFor(uri: string, { name, fault }: SavedAnalysis, { outcomes, sto
   if (fault) return { title: titleOf('error', fault.message), command: '' };
   const result = outcomes.get(name)?.result;
   if (!result) {
-    const title = stop.signal.aborted ? '$(debug-start) Stopped. Run again' : '$(loading~spin) Running… Cancel';
+    const title = stop.signal.aborted
+      ? titleOf('debug-start', 'Stopped. Run again')
+      : titleOf('loading~spin', 'Running… Cancel');
     return { title, command: 'stima.toggleRun', arguments: [uri] };
   }
   const notes = isRefusal(result) ? [] : [...result.notes, ...result.fits.flatMap((fit) => fit.notes)];
@@ -133,9 +135,10 @@ function commandFor(uri: string, { name, fault }: SavedAnalysis, { outcomes, sto
   };
 }
 
+/** VS Code trims the text beside an icon. A zero-width space keeps the gap. */
 function titleOf(icon: string, text: string): string {
   const short = text.length > LONGEST_TITLE ? `${text.slice(0, LONGEST_TITLE)}…` : text;
-  return `$(${icon}) ${withoutIcons(oneLine(short))}`;
+  return `$(${icon})\u200b ${withoutIcons(oneLine(short))}`;
 }
 
 function lensAt({ line }: Place, command: vscode.Command): vscode.CodeLens {

@@ -72,7 +72,7 @@ function Corrections(props: PanelProps): JSX.Element {
   };
   return (
     <div class="form" role="group" aria-label="Corrections">
-      {choose('Separator', 'separator', SEPARATOR_NAMES)}
+      {reading?.sheet === undefined && choose('Separator', 'separator', SEPARATOR_NAMES)}
       {choose('Decimal mark', 'decimal', { '.': 'point', ',': 'comma', both: 'both' })}
       {choose('Header', 'header', { true: 'yes', false: 'no' })}
       {!(source.kind === 'resource' && source.selection) && (
@@ -115,17 +115,18 @@ function Corrections(props: PanelProps): JSX.Element {
   );
 }
 
-export function Preview({ reading: { used, preview, lines } }: { reading: Reading }): JSX.Element | null {
+export function Preview({ reading: { used, preview, lines, sheet } }: { reading: Reading }): JSX.Element | null {
   if (preview.length === 0) return null;
+  const [noun, heading] = sheet === undefined ? ['line', 'Line'] : ['row', 'Row'];
   return (
     <table>
       {lines && (
         <caption>
-          The data runs from line <LineLink line={lines[0]} /> to line <LineLink line={lines[1]} />, and begins:
+          The data runs from {noun} <LineLink line={lines[0]} /> to {noun} <LineLink line={lines[1]} />, and begins:
         </caption>
       )}
       <tr>
-        <th scope="col">Line</th>
+        <th scope="col">{heading}</th>
         {used.map(({ name, unit, errorOf }) => (
           <th scope="col">
             {errorOf !== undefined

@@ -25,6 +25,8 @@ test.each([
   ['Two populations', ({ fits }) => fits[0].estimates.weight1, 0.35],
   ['Decay with a prior', ({ fits }) => fits[0].estimates.tau, 40],
   ['Two benchmark runs', ({ comparisons }) => comparisons[0].ratio, 0.85],
+  ['Two benchmark runs', ({ comparisons }) => comparisons[1].ratio, 1],
+  ['Two benchmark runs', ({ comparisons }) => comparisons[2].ratio, 1.1],
 ])('the sample %s holds its truth, with no warning', async (label, pick, truth) => {
   const result = await resultOf(label);
   expect(result.reason).toBeUndefined();
