@@ -5,7 +5,7 @@ import { isRefusal, type Fitted } from '../protocol/result';
 import { adviceOn } from '../report/command';
 import { isClear } from '../report/comparisons';
 import { FORMATS } from '../report/formats';
-import type { Arguments } from './arguments';
+import { UsageError, type Arguments } from './arguments';
 import { dataOf } from './input';
 import { EXIT, explained, print, writeFigures } from './output';
 
@@ -13,6 +13,8 @@ import { EXIT, explained, print, writeFigures } from './output';
 export async function analyse(model: Declaration, parsed: Arguments): Promise<number> {
   const { columns, format, prepare, files = [], delivery } = parsed;
   const { output = 'text', figures, percentiles, failAbove } = delivery;
+  if (output === 'draws' && !model.options.some(({ name }) => name === 'draws'))
+    throw new UsageError(`${model.id} has no posterior draws. Curves, distributions and the Poisson line have.`);
   const options = output === 'draws' ? { ...parsed.options, draws: true } : parsed.options;
   const data = model.roles.length > 0 ? await dataOf(parsed) : undefined;
   const engine = new Engine({ mayStall: true });

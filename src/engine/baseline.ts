@@ -1,11 +1,10 @@
-import { gaussian } from '../models/gaussian';
+import { compareMeans } from '../models/gaussian/compare';
 import type { Options } from '../models/model';
 import { serialityOf } from '../models/series';
 import type { Summary } from '../numeric/summary';
 import type { Analysis, PinnedSample } from '../protocol/analysis';
 import { convert } from '../data/cells/units';
 import { finiteComparison } from './finite';
-import { compared } from './fit';
 import { summaryOfTyped } from './typed';
 
 export function sampleOf(summary: Summary, options: Options): PinnedSample {
@@ -36,11 +35,10 @@ export function versusBaseline(sample: PinnedSample, baseline: PinnedSample, lev
     };
   }
   const converted = { n: baseline.n, mean: baseline.mean * factor, sd: (baseline.sd ?? 0) * factor };
-  const comparison = compared(
-    gaussian,
+  const { difference, ratio, pValue } = compareMeans(
     summaryOfTyped(converted, baseline.dependence),
     summaryOfTyped(sample, sample.dependence),
     { level },
   );
-  return comparison && finiteComparison(comparison);
+  return finiteComparison({ group: '', difference, ratio, pValue });
 }

@@ -1,8 +1,11 @@
 import { sum } from 'd3-array';
+import { parseFormula } from '../formula/parse';
 import { quantileFor } from '../inference/estimation';
 import { inputsOf, pairOf, type Inputs } from '../inference/inputs';
+import { IDENTITY, LOG } from '../inference/quantity';
 import type { Settings } from '../inference/settings';
 import { dot } from '../numeric/dependence';
+import { twoSided } from '../numeric/special';
 import type { Request } from '../protocol/request';
 import { isRefusal, type Estimate, type Fit, type Refusal } from '../protocol/result';
 import type { Fits } from './fit';
@@ -13,6 +16,9 @@ import type { Fits } from './fit';
  */
 export interface Carried {
   inputs: Inputs;
+  /** The derived quantities of inputs alone, which the fit takes for exact, and the level of their intervals. */
+  ofInputs: string[];
+  level: number;
   /** The request with those inputs exact, one of them moved by so many standard deviations. */
   requestAt: (moved?: number, by?: number) => Request;
 }
@@ -46,13 +52,20 @@ export function carriedInputs(request: Request, settings: Settings, inColumns: s
       },
     };
   };
-  return { inputs, requestAt };
+  const known = ['pi', ...Object.keys(settings.given ?? {})];
+  const ofInputs = Object.entries(settings.derived ?? {}).flatMap(([name, text]) => {
+    const formula = parseFormula(text);
+    if (isRefusal(formula) || !formula.names.every((token) => known.includes(token.text))) return [];
+    known.push(name);
+    return [name];
+  });
+  return { inputs, ofInputs, level: settings.level, requestAt };
 }
 
 /** Adds the inputs' errors to every estimate of fits that took them as exact. */
 export async function withCarried(
   fits: Fits,
-  { inputs, requestAt }: Carried,
+  { inputs, ofInputs, level, requestAt }: Carried,
   refit: (request: Request) => Promise<Fits | Refusal>,
 ): Promise<Fits | Refusal> {
   const sides: Fits[][] = [];
@@ -76,9 +89,12 @@ export async function withCarried(
   const carryFit = (fit: Fit): Fit => {
     const twin = ({ fits: all }: Fits): Fit | undefined =>
       all.find(({ group, family }) => group === fit.group && family === fit.family);
-    const estimates = Object.entries(fit.estimates).map(
-      ([name, estimate]) => [name, carry(estimate, (other) => twin(other)?.estimates[name])] as const,
-    );
+    const estimates = Object.entries(fit.estimates).map(([name, estimate]) => {
+      const { value, interval = { low: value, high: value, level, method: 'propagated error' } } = estimate;
+      const own = ofInputs.includes(name) ? { se: 0, ...estimate, interval } : estimate;
+      const whole = carry(own, (other) => twin(other)?.estimates[name]);
+      return [name, whole === own ? estimate : whole] as const;
+    });
     const predictions = fit.predictions?.map(({ x, y }, i) => ({
       x: carry(x, (other) => twin(other)?.predictions?.[i]?.x),
       y: carry(y, (other) => twin(other)?.predictions?.[i]?.y),
@@ -97,18 +113,23 @@ export async function withCarried(
       ...(covariance && correlation && { matrices: { correlation, covariance } }),
     };
   };
-  const comparisons = fits.comparisons?.map((each, i) => ({
-    ...each,
-    difference: carry(each.difference, (other) => other.comparisons?.[i]?.difference),
-    ...(each.ratio && { ratio: carry(each.ratio, (other) => other.comparisons?.[i]?.ratio) }),
-  }));
+  const comparisons = fits.comparisons?.map((each, i) => {
+    const difference = carry(each.difference, (other) => other.comparisons?.[i]?.difference);
+    const { value, se, degreesOfFreedom } = difference;
+    return {
+      ...each,
+      difference,
+      ...(each.ratio && { ratio: carry(each.ratio, (other) => other.comparisons?.[i]?.ratio) }),
+      ...(se && difference !== each.difference && { pValue: twoSided(value / se, degreesOfFreedom) }),
+    };
+  });
   return { ...fits, fits: fits.fits.map(carryFit), ...(comparisons && { comparisons }) };
 }
 
 function widened(estimate: Estimate, slopes: number[], components: number[], { names, factor }: Inputs): Estimate {
   const { value, interval, degreesOfFreedom = Infinity, shares = {} } = estimate;
   const extra = Math.hypot(...components);
-  // An estimate with no error was withheld, or fixed, unless it is a formula of exact values alone.
+  // An estimate with no interval was withheld.
   if (!(extra > 1e-9 * Math.abs(value)) || !interval) return estimate;
   const before = quantileFor(interval.level, degreesOfFreedom);
   const own = estimate.se ?? ((interval.high ?? Infinity) - (interval.low ?? -Infinity)) / (2 * before);
@@ -116,7 +137,11 @@ function widened(estimate: Estimate, slopes: number[], components: number[], { n
   // Welch and Satterthwaite's degrees of freedom.
   const degrees = degreesOfFreedom * (se / own) ** 4 || Infinity;
   const after = quantileFor(interval.level, degrees);
-  const moved = (end: number, side: number): number => value + side * after * Math.hypot((end - value) / before, extra);
+  // A spread has no ± error and cannot be negative, so it is widened on a log scale.
+  const { toCoordinate, toValue, slope } = estimate.se === undefined && (interval.low ?? 0) > 0 ? LOG : IDENTITY;
+  const centre = toCoordinate(value);
+  const moved = (end: number, side: number): number =>
+    toValue(centre + side * after * Math.hypot((toCoordinate(end) - centre) / before, extra / slope(value)));
   const added = names
     .map((name, j) => [name, (slopes[j] * dot(factor[j], components)) / se ** 2] as const)
     .filter(([, share]) => Math.abs(share) > 1e-9);

@@ -30,14 +30,17 @@ export function withExpected(fits: Fits, { expect }: Settings): Fits | Refusal {
   return { ...fits, fits: fits.fits.map((fit) => ({ ...fit, estimates: compared(fit.estimates) })) };
 }
 
+const AT_ODDS = 1.5;
+
 function against(estimate: Estimate, expected: Measurement | undefined): Estimate {
   const { value, interval, degreesOfFreedom = Infinity } = estimate;
   if (!expected) return estimate;
-  // Without a ± error, the side of the interval that faces the expected value gives one.
+  // The side of the interval that faces the expected value gives the error where the ± is missing, or at odds with it.
   const end = expected.value < value ? interval?.low : interval?.high;
+  const facing =
+    interval && end !== undefined ? Math.abs(end - value) / quantileFor(interval.level, degreesOfFreedom) : NaN;
   const own =
-    estimate.se ??
-    (interval && end !== undefined ? Math.abs(end - value) / quantileFor(interval.level, Infinity) : NaN);
+    estimate.se === undefined || Math.max(facing / estimate.se, estimate.se / facing) > AT_ODDS ? facing : estimate.se;
   const se = Math.hypot(own, expected.error);
   const sigmas = (value - expected.value) / se;
   return Number.isFinite(sigmas)

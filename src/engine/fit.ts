@@ -2,7 +2,7 @@ import type { Model, Options, Ranking, StatefulFit } from '../models/model';
 import { simulated } from '../models/simulation';
 import { grouped } from '../protocol/words';
 import { firstRows, isSampled, type Summary } from '../numeric/summary';
-import { isRefusal, refuse, type Comparison, type Fit, type Fitted, type Refusal } from '../protocol/result';
+import { isRefusal, refuse, type Fit, type Fitted, type Refusal } from '../protocol/result';
 import { finiteComparison, finiteEstimate, finiteFit } from './finite';
 
 /** A result without what the reading adds. */
@@ -62,7 +62,15 @@ export function fitGroups(
   });
   const fitted = groups.filter((_, i) => !isRefusal(outcomes[i]));
   const [first, ...others] = reference ? [reference, ...fitted] : fitted;
-  const comparisons = joint?.comparisons ?? others.flatMap((other) => compared(model, first, other, options) ?? []);
+  const contrasts = others.map((other) => ({
+    group: other.group ?? '',
+    ...(!joint?.comparisons && model.compare?.(first, other, options)),
+  }));
+  const comparisons =
+    joint?.comparisons ??
+    contrasts.flatMap(({ group, difference, ratio, pValue }) =>
+      difference && Number.isFinite(difference.value) ? [{ group, difference, ratio, pValue }] : [],
+    );
   return {
     ...joint,
     ...(joint?.overall && {
@@ -71,7 +79,7 @@ export function fitGroups(
     fits: rankings.map(({ fits }) => fits),
     comparisons: comparisons.map(finiteComparison),
     refusal: outcomes.every(isRefusal) ? outcomes[0] : undefined,
-    notes: [...(joint?.notes ?? []), ...rankings.flatMap(({ notes }) => notes)],
+    notes: [...(joint?.notes ?? []), ...[...rankings, ...contrasts].flatMap(({ notes = [] }) => notes)],
   };
 }
 
@@ -98,13 +106,6 @@ export function joined(batches: FitBatch[]): Fits | Refusal {
     ...(comparisons.length > 0 && { comparisons }),
     notes: batches.flatMap(({ notes }) => notes),
   };
-}
-
-export function compared(model: Model, first: Summary, other: Summary, options: Options): Comparison | undefined {
-  const comparison = model.compare?.(first, other, options);
-  return comparison && Number.isFinite(comparison.difference.value)
-    ? { group: other.group ?? '', ...comparison }
-    : undefined;
 }
 
 /** The options with a group's own prior, where it has one. */

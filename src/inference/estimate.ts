@@ -6,8 +6,10 @@ import type { Estimate, Interval } from '../protocol/result';
 import { dot } from '../numeric/dependence';
 import { sharesOf } from './inputs';
 import { boundsOf, componentsOf, quantileFor, type Estimation } from './estimation';
+import type { Optimum } from './optimum';
 import { parameterEnds, profileEnds, quantityEnds, roughError } from './profile';
 import { IDENTITY, LOG, type Quantity, type Transform } from './quantity';
+import { turningOf, type Turning } from './turning';
 
 export const PROFILE = 'profile likelihood';
 
@@ -42,8 +44,12 @@ export class Estimator {
     const degrees = this.degreesOf(components);
     const [only] = quantity.uses;
     const inherited = quantity.uses.length === 1 && !quantity.rise ? this.inherited(quantity, only) : undefined;
+    const se = Math.hypot(...components);
+    const mayTurn = hasErrors && !inherited && !quantity.transform && !quantity.rise && quantity.gradient;
+    const turning = mayTurn ? turningOf(estimation, quantity, se) : undefined;
     const found =
-      inherited ?? (Number.isFinite(value) ? this.intervalOf(quantity, value, components, degrees) : undefined);
+      inherited ??
+      (Number.isFinite(value) ? this.intervalOf(quantity, value, components, degrees, turning) : undefined);
     const interval: Interval | undefined = found && {
       low: found.ends[0],
       high: found.ends[1],
@@ -53,9 +59,9 @@ export class Estimator {
     const isOpen = (j: number): boolean => !this.parameterInterval(j).ends.every(Number.isFinite);
     const isSymmetric =
       hasErrors &&
+      !turning &&
       !quantity.uses.every((j) => atBound.includes(j)) &&
       !(inherited ? isOpen(only) : found && !found.ends.every(Number.isFinite) && !quantity.transform);
-    const se = Math.hypot(...components);
     if (!isSymmetric || !Number.isFinite(se) || covariance.length === 0) return { value, interval };
     const shares = quantity.isParameter && estimation.parameters[only].isInput ? [] : sharesOf(estimation, components);
     return {
@@ -91,7 +97,7 @@ export class Estimator {
     const [least, most] = parameters[j].bounds;
     if (!term.isQuadratic || parameters.some(({ bounds }) => bounds.some(Number.isFinite))) {
       // In a fit that is exact but for rounding, a profile traces the rounding. A wider one still shows open ends.
-      const blur = Math.max(1e4 * roundingOf(optimum), 1);
+      const blur = Math.max(blurOf(optimum), 1);
       const ends = parameterEnds(estimation, j, z * blur);
       if (blur === 1 || !ends.every(Number.isFinite)) return { ends, method: PROFILE };
     }
@@ -119,12 +125,19 @@ export class Estimator {
     return images[0] <= at(theta[j]) && at(theta[j]) <= images[1] ? { ends: images, method } : undefined;
   }
 
-  private intervalOf(quantity: Quantity, value: number, components: number[], degrees: number): Ends | undefined {
+  /** By the delta method where the quantity is straight and the likelihood parabolic across it, and else by its profile. */
+  private intervalOf(
+    quantity: Quantity,
+    value: number,
+    components: number[],
+    degrees: number,
+    turning?: Turning,
+  ): Ends | undefined {
     const { estimation, tolerance } = this;
     const { optimum, covariance, term, atBound } = estimation;
     const z = this.quantile(degrees);
     const se = Math.hypot(...components);
-    const scale = estimation.hasErrors && atBound.length === 0 ? se : this.roughErrorOf(quantity);
+    const scale = turning?.spread ?? (estimation.hasErrors && atBound.length === 0 ? se : this.roughErrorOf(quantity));
     if (quantity.rise)
       return {
         ends: profileEnds({ rise: quantity.rise, estimate: value, scale, bounds: quantity.range }, z),
@@ -140,36 +153,41 @@ export class Estimator {
     const isParabolic = (probe: number[]): boolean =>
       clamp(probe, boundsOf(estimation)).every((at, j) => at === probe[j]) &&
       (term.isQuadratic || Math.abs((term.value(probe) - optimum.value) / (z * z) - 1) <= 2 * tolerance);
-    if ((scale === se && [0, 1].every(isStraight) && probes.every(isParabolic)) || 1e4 * roundingOf(optimum) > 1)
+    if ((scale === se && [0, 1].every(isStraight) && probes.every(isParabolic)) || blurOf(optimum) > 1)
       return propagated;
 
-    // What keeps its sign where a straight line would not, as exp does, is followed by its logarithm.
+    // What keeps its sign where a straight line would not, as exp does, is profiled on a log scale.
     const [down, up] = values.map((each) => Math.log(each / value));
     const isExponential = z * se > Math.abs(value) && Math.abs(down + up) < Math.abs(up - down) / 4;
     const transform = quantity.transform ?? (isExponential ? signed(LOG, Math.sign(value)) : IDENTITY);
-    const [centre, unit] = [transform.toCoordinate(value), scale / transform.slope(value)];
+    const around = turning ? { ...estimation, otherStarts: turning.extremes } : estimation;
+    return this.profileQuantity(around, { ...quantity, transform }, scale, tangent, z);
+  }
+
+  /** `scale` is about the quantity's error, and `tangent` how the parameters move as it moves by that much. */
+  private profileQuantity(
+    estimation: Estimation,
+    { value, gradient, transform }: Quantity & { transform: Transform },
+    scale: number,
+    tangent: number[],
+    z: number,
+  ): Ends | undefined {
+    const estimate = value(estimation.optimum.theta);
+    const [centre, unit] = [transform.toCoordinate(estimate), scale / transform.slope(estimate)];
     if (!Number.isFinite(centre) || !Number.isFinite(unit)) return undefined;
     // asinh leaves the first few standard errors alone, and keeps a distant end within reach.
-    const score = (theta: number[]): number =>
-      (transform.toCoordinate(quantity.value(theta)) - centre) / unit / SOFTNESS;
-    const { gradient } = quantity;
+    const score = (theta: number[]): number => (transform.toCoordinate(value(theta)) - centre) / unit / SOFTNESS;
     const standardised = {
       value: (theta: number[]) => SOFTNESS * Math.asinh(score(theta)),
       gradient:
         gradient &&
         ((theta: number[]) => {
-          const divisor = transform.slope(quantity.value(theta)) * unit * Math.hypot(1, score(theta));
+          const divisor = transform.slope(value(theta)) * unit * Math.hypot(1, score(theta));
           return gradient(theta).map((slope) => slope / divisor);
         }),
     };
-    const ends = quantityEnds(
-      estimation,
-      standardised,
-      tangent,
-      z,
-      tolerance > 0.01 ? tolerance / 2 : undefined,
-      OPEN * SOFTNESS,
-    );
+    const tolerance = this.tolerance > 0.01 ? this.tolerance / 2 : undefined;
+    const ends = quantityEnds(estimation, standardised, tangent, z, tolerance, OPEN * SOFTNESS);
     return {
       ends: ends.map((end) => transform.toValue(centre + unit * SOFTNESS * Math.sinh(end / SOFTNESS))) as Range,
       method: PROFILE,
@@ -211,8 +229,13 @@ export class Estimator {
 /** In standard errors: the step of a difference, and where `asinh` starts to bend. */
 const DIFFERENCE = 1e-4;
 const SOFTNESS = 10;
-/** An end beyond e¹² times that is open. */
+/** An end that lies more than sinh(12) × SOFTNESS standard errors away, about a million, counts as open. */
 const OPEN = 12;
+
+/** Above 1 where a fit is exact but for rounding, which then blurs its profile. */
+function blurOf(optimum: Optimum): number {
+  return 1e4 * roundingOf(optimum);
+}
 
 function signed({ toCoordinate, toValue, slope }: Transform, sign: number): Transform {
   return {

@@ -113,6 +113,9 @@ export function infer(maximum: Estimation, questions: Questions, settings: Setti
     message: `${name} is left out: its formula has no value ${where}.`,
     warning: Object.hasOwn(settings.derived ?? {}, name) || undefined,
   }));
+  for (const [name, { se, interval }] of entries)
+    if (interval && se === undefined && Object.hasOwn(settings.derived ?? {}, name))
+      notes.push({ code: 'no-error', message: `No ± error describes ${name} here. Quote its interval.` });
   const estimates = Object.fromEntries(entries.filter((entry) => !isUndefined(entry)));
   const fit = {
     estimates,
@@ -143,7 +146,7 @@ export function parseCondition(text: string, known: Quantities): Expression | Re
   const condition = parseQuantity(text, 'The condition', known, [], true);
   if (
     isRefusal(condition) ||
-    /^[<>]|and|or/.test(condition.kind) ||
+    /^(?:[<>]=?|and|or)$/.test(condition.kind) ||
     (condition.kind === 'call' && condition.name === 'not')
   )
     return condition;

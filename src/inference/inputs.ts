@@ -43,7 +43,7 @@ export function checkCorrelations(settings: Pick<Settings, 'given' | 'correlatio
   if (keys.length === 0 || correlationOf(names, settings).isPositiveDefinite()) return undefined;
   return refuse(
     'option',
-    'No measurements can have these correlations. Each must lie between −1 and 1, and they must agree with one another.',
+    'No measurements can have these correlations. Each must lie strictly between −1 and 1, and they must agree with one another.',
   );
 }
 

@@ -85,7 +85,7 @@ export function posteriorOf(
   if (improper.length > 0 && !estimation.isProper) {
     const subject = listed(improper.map(({ name }) => name));
     return failed(
-      `The posterior is improper: the data does not bound ${subject}, and a flat prior does not either. Give ${subject} a prior or bounds.`,
+      `The posterior is improper: the data does not bound ${subject}, and a flat prior does not either. Give ${improper.length > 1 ? 'one or more of them' : subject} a prior or bounds.`,
     );
   }
   if (

@@ -8,7 +8,7 @@ import type { Comparison, Fit, Fitted, Note, Refusal } from '../protocol/result'
 import type { Experiment, Repeats } from './simulation';
 
 /**
- * An estimator. Its functions are pure and may run in any thread. Options arrive validated against the
+ * A statistical model. Its functions are pure and may run in any thread. Options arrive validated against the
  * declaration, with their defaults, and every summary has at least one row.
  */
 export interface Model<O extends Options = Options, S = unknown> extends Declaration {
@@ -20,9 +20,9 @@ export interface Model<O extends Options = Options, S = unknown> extends Declara
 
   /** Whether a table looks made for this model, which puts it first in the quick pick. */
   suits(columns: ColumnInfo[]): boolean;
-  /** Has a say in the choice of columns, where options bear on it. A key that is not a declared role is read as one. */
+  /** Has a say in the choice of columns, where options bear on it. Keys of the choice that are no roles name further columns to read. */
   choose?(usual: Chooser, given: Columns, options: O, columns: ColumnInfo[]): Choice | Refusal;
-  /** From a sample of a group: the stretches in which it needs every value, and the ranks that must fall in them. */
+  /** For exact percentiles of more rows than are kept: the stretches that a second pass must tally, and the ranks sought in them. */
   windows?(summary: Summary, options: O, margin: number): { stretches: Range[]; ranks: number[] };
   /** The summary that options give in place of data, if they do. */
   typed?(options: O): TypedSummary | Refusal | undefined;
@@ -32,7 +32,7 @@ export interface Model<O extends Options = Options, S = unknown> extends Declara
   /** Fits all groups at once, where the options tie them together. */
   fitTogether?(groups: Summary[], options: O, onProgress?: (done: number) => void): JointFit<S> | Refusal;
   tiesGroups?(options: O): boolean;
-  compare?(first: Summary, other: Summary, options: O): Omit<Comparison, 'group'>;
+  compare?(first: Summary, other: Summary, options: O): Compared;
 
   plots(fitted: FittedGroup<O, S>, view: View): Plot[];
   /** Plots of all groups together, when there are several. */
@@ -62,6 +62,9 @@ export interface Options {
   /** Set by the engine, where there are so many groups that a ranking gives only its best fit in full. */
   isAbridged?: boolean;
 }
+
+/** One group against another, with what there is to say of that. */
+export type Compared = Omit<Comparison, 'group'> & { notes?: Note[] };
 
 export type Chooser = (hints?: Pick<Offer, 'named' | 'needsX'>, given?: Columns) => Choice | Refusal;
 

@@ -29,7 +29,7 @@ export const propagate: Model<Settings, Inference> = {
     const notes: Note[] = [
       {
         code: 'errors',
-        message: `Errors are propagated to first order, from ${hasCorrelations ? 'inputs with the given correlations' : 'independent inputs'}.`,
+        message: `The ± errors are propagated to first order, from ${hasCorrelations ? 'inputs with the given correlations' : 'independent inputs'}.`,
       },
       ...(inference.formulas.size + inference.notes.length > 0
         ? []

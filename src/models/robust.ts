@@ -139,7 +139,10 @@ function fit(summary: Summary, options: Options): Fit | Refusal {
     },
   ];
   if (ends.some(([low, high]) => low < 0 || high >= n))
-    notes.push({ code: 'open-interval', message: 'An interval is open where there are too few values to bound it.' });
+    notes.push({
+      code: 'open-interval',
+      message: `An interval is open where there are too few values to bound it${drift.used ? `: with their drift, these are worth about ${Math.ceil(n / drift.used.inflation)}` : ''}.`,
+    });
   return { n, estimates, statistics: { min, max, ...(drift.used && { independentSe }) }, notes };
 }
 

@@ -49,7 +49,11 @@ export function noteOnOrder({ found, used }: Seriality, { isInTime }: Summary, {
   const code = 'errors';
   const likeness = `each value resembles the one before (lag-1 correlation ${brief(found?.correlation ?? 0, 2)})`;
   if (used) {
-    const message = `Errors allow for drift: ${likeness}, which makes them ${brief(Math.sqrt(used.inflation), 2)} times wider.`;
+    const widening = brief(Math.sqrt(used.inflation), 2);
+    const message =
+      widening === '1'
+        ? 'The rows are taken as a series, and show no drift that would widen the errors.'
+        : `Errors allow for drift: ${likeness}, which makes them ${widening} times wider.`;
     return { code, message, fixes: [{ label: 'Use the textbook errors', options: { independent: true } }] };
   }
   const message = 'Errors assume independent values.';

@@ -50,7 +50,7 @@ export function simulated(
   n: number,
   options: Options,
 ): { simulation: Simulation; repeats: Repeats } {
-  const random = randomLcg(0.1908);
+  const random = randomLcg(0.25);
   const plain = {
     ...options,
     simulate: undefined,

@@ -28,6 +28,8 @@ export interface Role {
   /** Another name that a request may use. */
   alias?: string;
   label: string;
+  /** What its column holds, for a tooltip and the CLI's help, where the label does not say. */
+  holds?: string;
   /** What happens when no column is given or can be inferred; the default is to ask for one. */
   absent?: 'allowed' | 'row-number';
   many?: boolean;
@@ -148,6 +150,7 @@ export const BY: Role = { name: 'by', label: 'Group by', absent: 'allowed' };
 export const COUNT: Role = {
   name: 'count',
   label: 'Frequencies',
+  holds: 'How often each value occurred',
   absent: 'allowed',
   accepts: 'count',
   inferred: false,

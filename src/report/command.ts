@@ -28,7 +28,9 @@ export function adviceOn(model: Declaration, { label, model: other = model.id, .
   const dropped = flagsOf(model).filter(
     ({ part, name }) => part !== 'summary' && Object.hasOwn(change[part] ?? {}, name),
   );
-  return `${label}: ${added || `leave out ${dropped.map(({ flag }) => `--${flag}`).join(' and ')}`}`;
+  // Of a switch and its opposite, the first stands for both.
+  const flags = dropped.filter(({ name }, i) => name !== dropped[i - 1]?.name).map(({ flag }) => `--${flag}`);
+  return `${label}: ${added || `leave out ${flags.join(' and ')}`}`;
 }
 
 function quoted(word: string, shell: Shell): string {

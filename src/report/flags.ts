@@ -31,7 +31,7 @@ export function flagsOf(model: Declaration): Flag[] {
   return model.roles.length === 0 ? options : [...columns, ...options, ...summary, ...PREPARE_FLAGS, ...FORMAT_FLAGS];
 }
 
-function columnFlag({ name, label, many, absent }: Role, options: Flag[]): Flag {
+function columnFlag({ name, label, holds, many, absent }: Role, options: Flag[]): Flag {
   const flag = options.some((option) => option.flag === name) ? `${name}-column` : name;
   const more = many
     ? ' Repeat it for each.'
@@ -40,7 +40,7 @@ function columnFlag({ name, label, many, absent }: Role, options: Flag[]): Flag 
       : absent
         ? ' Or "none".'
         : '';
-  const help = `${label}: a name, a position from 1 or a formula.${more}`;
+  const help = `${holds ?? label}: a name, a position from 1 or a formula.${more}`;
   return {
     flag,
     part: 'columns',
@@ -56,7 +56,7 @@ function columnFlag({ name, label, many, absent }: Role, options: Flag[]): Flag 
 function optionFlags(option: Option): Flag[] {
   const { name, help } = option;
   if (option.kind === 'flag')
-    return switches(name as keyof Format, help, `no-${kebab(name)}`, 'The opposite.').map((flag) => ({
+    return switches(name as keyof Format, help, `no-${kebab(name)}`, `Sets --${kebab(name)} to false.`).map((flag) => ({
       ...flag,
       part: 'options',
     }));

@@ -20,7 +20,7 @@ export const FORMATS = {
     label: 'JSON',
     extension: 'json',
     write: ({ result, robust, baseline }) =>
-      `${JSON.stringify({ ...result, robust: robust?.length === 1 ? robust[0] : robust, baseline }, null, 2)}\n`,
+      `${JSON.stringify({ ...result, robust: robust?.[0]?.group === undefined ? robust?.[0] : robust, baseline }, null, 2)}\n`,
   },
   spreadsheet: {
     label: 'Spreadsheet',

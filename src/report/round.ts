@@ -39,11 +39,13 @@ export function rounded({ value, se, interval }: Estimate): Rounded {
 /** A number with no uncertainty: its whole part in full, and at least `digits` significant digits. */
 export function plain(value: number, digits: number = 6): string {
   const magnitude = exponentOf(value);
-  if (magnitude < -4 || magnitude > 14) {
-    const [mantissa, exponent] = value.toExponential(digits - 1).split('e');
-    return withMinus(String(Number(mantissa))) + timesTenTo(Number(exponent));
-  }
+  if (magnitude < -4 || magnitude > 14) return scientific(value, digits);
   return withMinus(String(Number(value.toPrecision(Math.max(digits, magnitude + 1)))));
+}
+
+export function scientific(value: number, digits: number): string {
+  const [mantissa, exponent] = value.toExponential(digits - 1).split('e');
+  return withMinus(String(Number(mantissa))) + timesTenTo(Number(exponent));
 }
 
 /** A value of a sample: three significant digits, or as many as it takes to show two digits of the sample's spread. */

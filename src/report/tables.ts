@@ -2,7 +2,7 @@ import type { Declaration, Quantity } from '../protocol/declaration';
 import { hasEstimates, type Estimate, type Fit, type Fitted } from '../protocol/result';
 import { grouped } from '../protocol/words';
 import { dataUnit, estimatedQuantity, estimatesOf, labelled, quantityOf } from './labels';
-import { decimals, fromLogarithm, percent, pIs, plain, probability, resolving, rounded } from './round';
+import { decimals, fromLogarithm, percent, pIs, plain, probability, resolving, rounded, scientific } from './round';
 
 /** Rounded and labelled text, ready for the panel and for every export. The first cell of a row names it. */
 export interface TextTable {
@@ -157,13 +157,13 @@ export function companionTable(model: Declaration, { estimates }: Fit, unit: str
 
 /** The fit's statistics, or only those that belong with the answer. */
 export function statisticsTable({ model, result }: Subject, fit: Fit, only?: 'headline'): TextTable {
-  const rows = Object.entries(fit.statistics).flatMap(([name, value]) => {
-    const quantity = quantityOf(model, name, result);
-    if (only && !quantity.headline) return [];
-    return [
-      [labelled(quantity, dataUnit(model, result.data)), statistic(quantity, value, only ? (quantity.digits ?? 5) : 7)],
-    ];
-  });
+  const all = Object.entries(fit.statistics).map(([name, value]) => ({ ...quantityOf(model, name, result), value }));
+  const rows = [...all.filter(({ headline }) => headline), ...all.filter(({ headline }) => !headline && !only)].map(
+    (each) => [
+      labelled(each, dataUnit(model, result.data)),
+      statistic(each, each.value, each.digits ?? (only ? 5 : 7)),
+    ],
+  );
   return { head: ['Statistic', 'Value'], rows };
 }
 
@@ -216,7 +216,7 @@ function statistic({ format }: Quantity, value: number, digits: number): string 
   if (typeof format === 'object') return decimals(value, format.places);
   if (format === 'probability') return probability(value);
   if (format === 'log-probability') return `${fromLogarithm(value)} (ln P = ${plain(value, digits)})`;
-  return plain(value, digits);
+  return Number.isInteger(value) || Math.abs(value) < 1e9 ? plain(value, digits) : scientific(value, digits);
 }
 
 export function intervalHeading(kind: Declaration['intervals'], estimates: Estimate[]): string {

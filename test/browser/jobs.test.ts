@@ -36,9 +36,8 @@ describe('a decay, from counts to a report', () => {
   test('the fit gives the half-life with its error', async () => {
     await editor.open('simulated-decay.csv');
     await editor.run('Stima: Fit Curve…');
-    await editor.pick('Exponential on a background');
-    await control('Likelihood').selectOption('poisson');
-    await shown().toMatch(/halfLife 41\.7 ± 2\.5/);
+    await editor.pick('Exponential decay on a background');
+    await shown().toMatch(/Half-life 41\.7 ± 2\.5.*Errors assume Poisson counts/);
   });
 
   test('the SVG has the edited titles, and the points where the panel has them', async () => {
@@ -49,10 +48,10 @@ describe('a decay, from counts to a report', () => {
     await type('x axis title', 'Time (s)');
     await press('Save SVG');
     const svg = String(await saved('decay.svg'));
-    expect(svg).toMatch(/<rect fill="#ffffff".*font-size="12"[^>]*>Time \(s\)</s);
+    expect(svg).toMatch(/<path fill="#ffffff".*>Time \(s\)</s);
 
     // Each point is an arc. Scaled to the panel's first and last point, the two drawings must agree.
-    const inSvg = [...svg.matchAll(/[ML] ([\d.]+) ([\d.]+) A /g)].map((match) => match.slice(1).map(Number));
+    const inSvg = [...svg.matchAll(/M([\d.]+),([\d.]+)A/g)].map((match) => match.slice(1).map(Number));
     const inPanel = [];
     const canvas = editor.panel.locator('canvas').first();
     for (let point = 0; point < 40; point++) {
@@ -66,12 +65,12 @@ describe('a decay, from counts to a report', () => {
         point.map((at, axis) => (at - points[0][axis]) / (points.at(-1)[axis] - points[0][axis])),
       );
     expect(scaled(inSvg)).toEqual(scaled(inPanel).map((share) => expect.closeTo(share, 2)));
-    expect(svg).toMatch(/<path fill="none" stroke="rgb\(11, ?98, ?196\)"[^>]* d="( [ML] [\d.-]+ [\d.-]+){50,}/);
+    expect(svg).toMatch(/<path fill="none" stroke="#0b62c4"[^>]* d="([ML][\d.-]+,[\d.-]+){50,}/);
   });
 
   test('the LaTeX table compiles, and so does one with awkward labels', async ({ skip }) => {
     await exportAs('Save as LaTeX…');
-    expect(String(await saved('decay.tex'))).toMatch(/halfLife +& 41\.7 \$\\pm\$ 2\.5/);
+    expect(String(await saved('decay.tex'))).toMatch(/Half-life +& 41\.7 \$\\pm\$ 2\.5/);
     await editor.open('awkward.csv');
     await editor.run('Stima: Estimate Gaussian Parameters');
     await control('Group by').selectOption('g');
@@ -111,16 +110,15 @@ test('dragging across the plot narrows a fit to that range, until it is reset', 
   await shown().not.toContain('The range keeps');
   await type('Range of x', '1000..2000');
   await editor.panel.getByRole('alert').getByRole('button', { name: 'Reset the range' }).click();
-  await shown().toMatch(/halfLife 41\.7 ± 2\.5/);
+  await shown().toMatch(/Half-life 41\.7 ± 2\.5/);
 });
 
 test("a preset's half-life outlasts an edit of its formula, for as long as that has tau", async () => {
   await type('Formula', 'A*exp(-x/tau) + background');
-  await shown().toMatch(/background \d.*halfLife 41\.7 ± 2\.5/);
-  expect(await control('Derived quantities').inputValue()).toBe('halfLife = ln(2)*tau');
+  await shown().toMatch(/background \d.*Half-life 41\.7 ± 2\.5/);
   await type('Formula', 'A*exp(-k*x) + background');
   await shown().toMatch(/k 0\.0166/);
-  await shown().not.toContain('halfLife');
+  await shown().not.toContain('Half-life');
   await type('Formula', 'A*exp(-k*x) + * 2');
   await textOf(editor.panel.locator('mark')).toBe('*');
 });
@@ -149,10 +147,10 @@ test('error bars and exposures are found as the CLI finds them, and can be switc
   await editor.run('Stima: Fit Curve…');
   await editor.pick('Proportional');
   await shown().toMatch(/m 2\.007 ± 0\.018/);
-  expect(await control('Error bars').inputValue()).toBe('sigma');
-  await control('Error bars').selectOption({ label: 'none' });
-  await shown().toContain('errors from the scatter');
-  await control('Error bars').selectOption('sigma');
+  expect(await control('Error of y').inputValue()).toBe('sigma');
+  await type('Error of y', '');
+  await shown().toContain('Errors assume equal scatter');
+  await type('Error of y', 'sigma');
   await control('x').selectOption({ label: 'row number' });
   await shown().toMatch(/y against Row.*m 4\.013 ± 0\.037/);
 });
@@ -161,7 +159,7 @@ test('a way on can prepare the data', async () => {
   await editor.run('Stima: Fit Curve…');
   await editor.pick('Proportional');
   await press('Do not use them');
-  await shown().toContain('errors from the scatter');
+  await shown().toContain('Errors assume equal scatter');
 });
 
 test('two groups in a European export are compared, and copied for a spreadsheet', async () => {
@@ -195,7 +193,7 @@ test('timings in a log give p95, the line of the outlier, and a comparison with 
   await editor.open('simulated-timings.log');
   await editor.selectLines(84, 163);
   await editor.run('Stima: Estimate Gaussian Parameters');
-  await shown().toMatch(/Difference \(ms\) −11\.8 ± 2\.2 −16\.1 to −7\.4 Welch Ratio 0\.732/);
+  await shown().toMatch(/Difference \(ms\) −11\.8 ± 2\.2 −16\.1 to −7\.4 < 10⁻⁶ Welch Ratio 0\.732/);
   await exportAs('Copy as CSV');
   await expect.poll(() => editor.clipboard()).toMatch(/,p95,.*,ratio to baseline,0\.7315/s);
   await press('Unpin');

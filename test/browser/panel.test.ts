@@ -45,7 +45,7 @@ test('the palette estimates the column under the cursor, with both variances and
   await editor.open('iris.csv');
   await editor.goTo(2, 2);
   await editor.run('Stima: Estimate Gaussian Parameters');
-  await shown().toMatch(/Mean 5\.843 ± 0\.068 5\.710 to 5\.977 Variance 0\.681 0\.553 to 0\.873 n − 1 form: 0\.686/);
+  await shown().toMatch(/Mean 5\.843 ± 0\.068 5\.710 to 5\.977 ⋯ Variance 0\.681 0\.553 to 0\.873 n − 1 form: 0\.686/);
   for (const id of ['histogram', 'contours', 'qq', 'run-order'])
     expect(await plot(id).getAttribute('aria-label')).toContain('against');
 });
@@ -201,7 +201,7 @@ test('names from the data stay text in the panel and in a saved plot', async () 
   await press('Save plot: Fitted densities by group');
   await press('Save SVG');
   const svg = String(await saved('markup.svg'));
-  expect(svg).toContain('&lt;img src=x&gt;');
+  expect(svg).toContain('&#60;img src=x&#62;');
   expect(svg).not.toMatch(/<img|<b>/);
   await press('Save PNG');
   expect((await saved('markup.png')).readUInt32BE(16)).toBe(2240);

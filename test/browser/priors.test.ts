@@ -103,6 +103,7 @@ test('a typed prior is kept for other data and says so, but a typed tally is not
   await shown().toMatch(/flips\.txt.*Proportion 0\.46 ± 0\.18/);
 
   await press('Type a summary');
+  await press('More options');
   await type('Successes', '30');
   await type('Trials', '40');
   await shown().toContain('Proportion 0.753');

@@ -1,13 +1,15 @@
+import { sum } from 'd3-array';
 import { randomBinomial } from 'd3-random';
 import { centralRange } from '../../distributions/family';
 import { beta as betaFamily } from '../../distributions/beta';
-import { timesLog } from '../../numeric/special';
+import { chiSquareCdf, timesLog } from '../../numeric/special';
 import { findSeries, seriesOf, summaryOfMoments, type Summary } from '../../numeric/summary';
 import type { Step } from '../../protocol/plot';
-import { refuse, type Refusal } from '../../protocol/result';
+import { refuse, type Note, type Refusal } from '../../protocol/result';
 import { centralInterval } from '../interval';
 import type { FittedGroup, Model, Options } from '../model';
 import { estimatesPlot } from '../plots/groups';
+import { brief } from '../../report/round';
 import { tex } from '../../report/tex';
 import { UPDATING, weightHint } from './options';
 import { INFERRED } from '../../inference/infer';
@@ -85,7 +87,7 @@ export const bayesProportion: Model<ProportionOptions> = {
       n: summary.n,
       estimates: { proportion: { value, se, interval } },
       statistics: { successes, trials },
-      notes: [],
+      notes: noteOnDispersion(summary, options),
     };
     return withProbability(fit, { marginals: { proportion: betaFamily.at([alpha, beta]) } }, options.probability);
   },
@@ -151,6 +153,20 @@ function firstExcess(summary: Summary, options: ProportionOptions): Refusal | un
   // Only a sample of the rows was kept, so the extremes and the totals have the last word.
   const impossible = !trials || x.max > trials.max || x.sum > trials.sum;
   return impossible ? refuse('too-many-successes', `There are more successes than trials.${advice}`) : undefined;
+}
+
+/** Warns of rows that clearly do not share one probability, by Pearson's X² at 0.5%. */
+function noteOnDispersion(summary: Summary, options: ProportionOptions): Note[] {
+  const { values } = seriesOf(summary, 'x');
+  const trials = findSeries(summary, 'trials')?.values ?? values.map(() => trialsPerRow(options));
+  const p = sum(values) / sum(trials);
+  const degrees = values.length - 1;
+  const pearson = sum(values, (k, row) => (k - trials[row] * p) ** 2 / (trials[row] * p * (1 - p)));
+  // X² needs a few of each outcome on a row.
+  const isTestable = degrees > 0 && Math.min(p, 1 - p) * sum(trials) >= 2 * values.length;
+  if (!isTestable || pearson < 1.1 * degrees || chiSquareCdf(pearson, degrees, 'upper') >= 0.005) return [];
+  const message = `The rows vary ${brief(pearson / degrees, 2)} times as much as trials with one probability would. This is the proportion of these rows together, and new rows would differ from it by more.`;
+  return [{ code: 'overdispersed', message, warning: true }];
 }
 
 /** A Beta(α, β) prior and k successes in n trials give Beta(α + k, β + n − k). */

@@ -30,7 +30,13 @@ export const bayesRate: Model<RateOptions> = {
   intervals: 'credible',
   roles: [
     { name: 'x', label: 'Counts', accepts: 'count' },
-    { name: 'exposure', label: 'Exposure', accepts: 'positive', absent: 'allowed' },
+    {
+      name: 'exposure',
+      label: 'Exposure',
+      holds: 'The time or size over which each count was taken',
+      accepts: 'positive',
+      absent: 'allowed',
+    },
   ],
   options: [
     {

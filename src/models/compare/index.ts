@@ -15,7 +15,14 @@ export const compare: Model = {
   intervals: 'confidence',
   roles: [
     { name: 'x', label: 'Measure' },
-    { name: 'each', label: 'For each', absent: 'allowed', divides: true, inferred: false },
+    {
+      name: 'each',
+      label: 'For each',
+      holds: 'What to compare separately, such as a benchmark',
+      absent: 'allowed',
+      divides: true,
+      inferred: false,
+    },
   ],
   options: [INDEPENDENT],
   quantities: { median: { label: 'Median', unitPower: 1 } },

@@ -91,7 +91,19 @@ export function fitCurves(
   }
   return {
     fits: outcomes.map((outcome) => (isRefusal(outcome) ? outcome : fits[problems.indexOf(outcome)])),
-    ...sharingTest(separate, tied, scatter, options),
+    ...sharingTest(
+      separate,
+      tied,
+      (apart) =>
+        scatter.degrees === Infinity
+          ? scatter
+          : scatterOf(
+              apart.fits.map((solved) => examine(solved, options)),
+              apart,
+              options,
+            ),
+      options,
+    ),
   };
 }
 

@@ -28,6 +28,8 @@ export const CURVE_QUANTITIES: Record<string, Quantity> = {
   origin: { label: 'Origin of x', headline: true, digits: 15 },
   halfLife: { label: 'Half-life', isEstimate: true },
   doublingTime: { label: 'Doubling time', isEstimate: true },
+  area: { label: 'Area', isEstimate: true },
+  period: { label: 'Period', isEstimate: true },
   fwhm: { label: 'FWHM', isEstimate: true },
   ...INFERRED,
 };

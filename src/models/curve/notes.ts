@@ -19,7 +19,12 @@ export function notesOn(fitted: CurveFit, options: CurveOptions, whole: Summary)
   if (summary.n < whole.n)
     notes.push({ code: 'range', message: `The range keeps ${grouped(summary.n)} of the ${grouped(whole.n)} rows.` });
   if (!noise.isSquares && findSeries(summary, 'error'))
-    notes.push({ code: 'sigma-unused', message: 'The error bars are not used: this likelihood sets its own errors.' });
+    notes.push({
+      code: 'sigma-unused',
+      message: 'The error bars are not used: this likelihood sets its own errors.',
+      warning: true,
+      fixes: [{ label: 'Use the error bars', options: { likelihood: null } }],
+    });
   const hasPowerOfE = contains(
     curve.expression,
     (node) => node.kind === '^' && node.left.kind === 'name' && node.left.name === 'e',

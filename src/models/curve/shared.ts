@@ -6,7 +6,7 @@ import { byName, wantsPosterior } from '../../inference/settings';
 import { othersOf, profiled } from '../../inference/sharing';
 import { dispersed, sumOf, type Term } from '../../likelihood/term';
 import { chiSquareCdf, fisherTail } from '../../numeric/special';
-import { refuse, type Fitted, type Refusal } from '../../protocol/result';
+import { isRefusal, refuse, type Fitted, type Refusal } from '../../protocol/result';
 import { listed } from '../../protocol/words';
 import { pIs } from '../../report/round';
 import type { Scatter } from './fit';
@@ -119,7 +119,7 @@ function rankOfFit({ problem, term, optimum }: Solved, held: string[] = []): num
 export function sharingTest(
   separate: Solved[],
   tied: Tied,
-  { degrees, inflation }: Scatter,
+  scatterOf: (apart: Tied) => Scatter,
   options: CurveOptions,
 ): Pick<Fitted, 'sharing' | 'notes'> {
   const names = separate[0].problem.shape.parameters.filter((name) => options.shared?.includes(name));
@@ -131,6 +131,8 @@ export function sharingTest(
   const [together, alone] = [tied, apart].map(({ fits = separate }) => sum(fits, ({ optimum }) => optimum.value));
   const saved = (apart.rank ?? NaN) - tied.rank;
   const left = sum(separate, ({ term }) => term.count) - apart.rank;
+  // Wrong sharing leaves runs in the residuals, which must not count as noise against the test of it.
+  const { degrees, inflation } = scatterOf(isRefusal(apart) ? tied : apart);
   const gain = Math.max(together - alone, 0) / inflation;
   const pValue =
     degrees === Infinity

@@ -58,8 +58,9 @@ function outlierTest({
   if (!(pValue < 0.05)) return { pValue: 1, notes: [] };
 
   const value = above < below ? max : min;
-  const line = summary.lines[values.indexOf(value)];
-  const message = `The value "${value}" on line ${line} lies much further out than the ${family.name} distribution allows.`;
+  // Of very many values only a sample has kept its lines.
+  const line: number | undefined = summary.lines[values.indexOf(value)];
+  const message = `The value "${value}"${line ? ` on line ${line}` : ''} lies much further out than the ${family.name} distribution allows.`;
   return { pValue, notes: [{ code: 'outlier', message, line }] };
 }
 

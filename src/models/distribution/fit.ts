@@ -2,7 +2,16 @@ import { range } from 'd3-array';
 import { isMixture, mixtureOf } from '../../distributions/mixture';
 import { parseFormula } from '../../formula/parse';
 import { infer, type Inference } from '../../inference/infer';
-import { formulaQuantity, LOG, LOGIT, type Quantities, type Quantity } from '../../inference/quantity';
+import { roughError } from '../../inference/profile';
+import {
+  constantQuantity,
+  formulaQuantity,
+  LOG,
+  LOGIT,
+  type Quantities,
+  type Quantity,
+} from '../../inference/quantity';
+import { wantsPosterior } from '../../inference/settings';
 import { verdictOf } from '../../inference/verdict';
 import { isRefusal, type Estimate, type Note, type Refusal } from '../../protocol/result';
 import { brief } from '../../report/round';
@@ -31,7 +40,7 @@ export function report(
   const { family, data } = found;
   const surplus = surplusComponent(found, options);
   const fitted =
-    surplus && !options.priors
+    surplus && !wantsPosterior(options)
       ? { ...found, estimation: { ...found.estimation, withheld: [...found.estimation.parameters.keys()] } }
       : found;
   const { estimation } = fitted;
@@ -121,7 +130,10 @@ function assumptionsOf({ family, data: { isRounded, step = 0, window } }: Family
   };
 }
 
-/** Says so if one component fewer fits nearly as well. The ratio's 95th percentile is about 3 for each added parameter, and 2 more. */
+/**
+ * Says so if one component fewer fits nearly as well. The likelihood ratio of mixtures is not χ², so the threshold is a
+ * rule of thumb: 3 for each added parameter, and 2 more.
+ */
 function surplusComponent({ family, data, estimation }: FamilyFit, { level }: DistributionOptions): string | undefined {
   if (!isMixture(family)) return undefined;
   const count = family.componentsAt([]).length;
@@ -138,9 +150,9 @@ function lastWeight(count: number, known: Quantities): [string, Quantity][] {
     : [];
 }
 
-/** P(X > a), and the smallest x with P(X ≤ x) ≥ percentile/100. For counts that runs smoothly until it is reported. */
+/** P(X > a), and the smallest x with P(X ≤ x) ≥ percentile/100. For counts the quantile is continuous here, and is rounded up afterwards. */
 function distributionQuantities(
-  { family: { support, mean }, estimation, origin, distributionAt }: FamilyFit,
+  { family: { support, mean }, data, estimation, origin, distributionAt }: FamilyFit,
   { above, percentile }: DistributionOptions,
 ): Quantities {
   const uses = [...estimation.parameters.keys()];
@@ -163,8 +175,16 @@ function distributionQuantities(
     });
   }
   const meanAt = (theta: number[]): number => distributionAt(theta).mean ?? NaN;
-  if (!mean && Number.isFinite(meanAt(estimation.optimum.theta)))
-    quantities.set('expectedValue', { value: meanAt, uses });
+  const { theta } = estimation.optimum;
+  if (!mean && Number.isFinite(meanAt(theta))) {
+    // Symmetry can hold the mean still, and what quadrature leaves of its changes is rounding.
+    const rounding = 1e-10 * data.sample.sd;
+    const isStill = uses.every(
+      (j) => Math.abs(meanAt(theta.with(j, theta[j] + roughError(estimation, j) / 10)) - meanAt(theta)) < rounding,
+    );
+    const still = Math.abs(meanAt(theta)) < rounding ? 0 : meanAt(theta);
+    quantities.set('expectedValue', isStill ? constantQuantity(still) : { value: meanAt, uses });
+  }
   return quantities;
 }
 

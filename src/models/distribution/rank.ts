@@ -191,7 +191,10 @@ function noteOnMisfit([best, ...others]: FamilyFit[], { level }: DistributionOpt
     .sort((a, b) => bicOf(a) - bicOf(b));
   const fixes = better
     .slice(0, 2)
-    .map(({ family }): Fix => ({ label: `Fit a ${family.name}`, options: { family: family.id, components: 2 } }));
+    .map(({ family }): Fix => ({
+      label: `Fit a ${family.name} distributions`,
+      options: { family: family.id, components: 2 },
+    }));
   return {
     code: 'no-family',
     message: `Even the best family fits badly.${fixes.length > 0 ? ' A mixture of two fits clearly better.' : ''}`,

@@ -7,9 +7,9 @@ import { findSeries, seriesOf, type Summary } from '../../numeric/summary';
 import { ROW_NUMBER } from '../../protocol/declaration';
 import type { ColumnInfo } from '../../protocol/reading';
 import type { Columns } from '../../protocol/request';
-import { isRefusal, type Comparison, type Estimate, type Refusal } from '../../protocol/result';
+import { isRefusal, refuse, type Estimate, type Note, type Refusal } from '../../protocol/result';
 import { counted } from '../../report/round';
-import type { Chooser } from '../model';
+import type { Chooser, Compared } from '../model';
 import { serialityOf } from '../series';
 import { meanEstimate, type GaussianOptions } from './fit';
 
@@ -22,15 +22,16 @@ interface Means {
   covariance: number;
   degreesAt: (r: number) => number;
   method: string;
+  notes?: Note[];
 }
 
 /** The other group's mean against the first's: pair by pair, or else without assuming equal variances. */
-export function compareMeans(first: Summary, other: Summary, options: GaussianOptions): Omit<Comparison, 'group'> {
+export function compareMeans(first: Summary, other: Summary, options: GaussianOptions): Compared {
   const { level } = options;
   const means = findSeries(first, 'pair') ? paired(first, other) : unpaired(first, other, options);
-  const { a, b, va, vb, covariance, degreesAt, method } = means;
+  const { a, b, va, vb, covariance, degreesAt, method, notes } = means;
   const [value, se, degrees] = [b - a, Math.sqrt(va + vb - 2 * covariance), degreesAt(1)];
-  if (!(se > 1e-8 * Math.sqrt(va + vb))) return { difference: { value } };
+  if (!(se > 1e-8 * Math.sqrt(va + vb))) return { difference: { value }, notes };
   const reach = quantileFor(level, degrees) * se;
   const difference = {
     value,
@@ -38,7 +39,12 @@ export function compareMeans(first: Summary, other: Summary, options: GaussianOp
     degreesOfFreedom: degrees,
     interval: { low: value - reach, high: value + reach, level, method },
   };
-  return { difference, ...(a * b > 0 && { ratio: fieller(means, level) }), pValue: twoSided(value / se, degrees) };
+  return {
+    difference,
+    ...(a * b > 0 && { ratio: fieller(means, level) }),
+    pValue: twoSided(value / se, degrees),
+    notes,
+  };
 }
 
 /** With Welch and Satterthwaite's degrees of freedom. */
@@ -92,7 +98,25 @@ function paired(first: Summary, other: Summary): Means {
     covariance: (va + vb - vGap) / 2,
     degreesAt: () => n - 1,
     method: `paired t, ${counted(n, 'pair')}`,
+    notes: noteOnPairs(n, before.size + after.size - 2 * n, first, other),
   };
+}
+
+function noteOnPairs(pairs: number, unmatched: number, first: Summary, { group }: Summary): Note[] {
+  const [code, both] = ['unpaired', `${group} and ${first.group}`];
+  const fixes = [{ label: 'Compare as separate samples', columns: { pair: null } }];
+  if (pairs < 2)
+    return [
+      {
+        code,
+        group,
+        message: `${both} have ${counted(pairs, 'pair')} in common, and a paired comparison needs two.`,
+        warning: true,
+        fixes,
+      },
+    ];
+  const message = `The comparison of ${both} leaves out ${counted(unmatched, 'value')} with no partner.`;
+  return unmatched > 0 ? [{ code, group, message, fixes }] : [];
 }
 
 /** Fieller's interval holds every r for which b − r·a is within t errors of zero. It is bounded only while a is itself t errors from zero. */
@@ -117,8 +141,18 @@ const SUBJECT =
 /** Offers a column whose values each occur once in every group, or that is named for who was measured. */
 export function choosePaired(choose: Chooser, given: Columns, _: unknown, columns: ColumnInfo[]): Choice | Refusal {
   const choice = choose();
-  if (isRefusal(choice) || given.pair !== undefined) return choice;
-  const { x, by } = choice.chosen;
+  if (isRefusal(choice)) return choice;
+  const { x, by, pair } = choice.chosen;
+  if (pair && !by) {
+    const labels = columns.filter(({ name, numeric }) => !numeric && name !== pair).slice(0, 3);
+    return refuse('no-groups', 'Pairs join the rows of different groups, so choose a column to group by.', {
+      fixes: [
+        ...labels.map(({ name }) => ({ label: `Group by ${name}`, columns: { by: name } })),
+        { label: 'Do not pair', columns: { pair: null } },
+      ],
+    });
+  }
+  if (given.pair !== undefined) return choice;
   const groups = columns.find(({ name }) => name === by)?.distinct ?? 0;
   const pairs = columns.filter(({ name, numeric, counts, distinct, seen }) => {
     const isOnceInEach = Math.abs(distinct * groups - seen) <= seen / 10 && distinct >= 3;

@@ -17,7 +17,15 @@ export const gaussian: Model<GaussianOptions, GaussianState> = {
   intervals: 'confidence',
   roles: [
     { name: 'x', label: 'Column' },
-    { name: 'pair', label: 'Paired by', absent: 'allowed', isLabel: true, inferred: false, advanced: true },
+    {
+      name: 'pair',
+      label: 'Paired by',
+      holds: 'What pairs the rows of different groups, such as a subject',
+      absent: 'allowed',
+      isLabel: true,
+      inferred: false,
+      advanced: true,
+    },
     COUNT,
   ],
   options: [

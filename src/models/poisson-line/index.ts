@@ -17,7 +17,13 @@ export const poissonLine: Model<Settings, LineFit> = {
   roles: [
     { name: 'x', label: 'x', absent: 'row-number' },
     { name: 'y', label: 'Counts', accepts: 'count' },
-    { name: 'exposure', label: 'Exposure', absent: 'allowed', accepts: 'positive' },
+    {
+      name: 'exposure',
+      label: 'Exposure',
+      holds: 'The time or size over which each count was taken',
+      absent: 'allowed',
+      accepts: 'positive',
+    },
   ],
   options: [...RESULT_OPTIONS, ...POSTERIOR_OPTIONS, SIMULATE],
   quantities: {

@@ -55,6 +55,7 @@ export function ColumnBox({
     <div class="role">
       <Select
         label={role.label}
+        help={role.holds}
         value={isFormula ? FORMULA : current}
         choices={[...listed, [FORMULA, isFormula ? 'ƒ' : 'Formula…']]}
         onChange={choose}
