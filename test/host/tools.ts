@@ -1,15 +1,12 @@
 import assert from 'node:assert/strict';
-import { symlinkSync, unlinkSync, writeFileSync } from 'node:fs';
-import path from 'node:path';
 import * as vscode from 'vscode';
-
-const folder = () => vscode.workspace.workspaceFolders[0].uri.fsPath;
 
 async function invoke(name, input) {
   const { content } = await vscode.lm.invokeTool(name, { input, toolInvocationToken: undefined });
   return content.map(({ value }) => value);
 }
 
+/** VS Code answers every dialog with yes in this suite, so the question before reading outside is in test/browser. */
 export function defineToolTests() {
   describe('the language-model tools', () => {
     it("list a file's columns, and the models that suit them", async () => {
@@ -44,16 +41,6 @@ export function defineToolTests() {
     it('refuse what is no request', async () => {
       for (const input of [{}, { model: 'gaussian', data: { file: 3 } }, { model: 'gaussian', colums: {} }])
         assert.equal(JSON.parse((await invoke('stima_estimate', input))[0]).status, 'refused');
-    });
-
-    // VS Code refuses to show a dialog during tests, and names the one that was wanted.
-    it('ask before they read outside the workspace, by a path or through a link', async () => {
-      writeFileSync(path.join(folder(), '..', 'outside.csv'), 'v\n1\n2\n');
-      symlinkSync(path.dirname(folder()), path.join(folder(), 'link'), 'junction');
-      for (const data of [{ file: '../outside.csv' }, { file: 'link/outside.csv' }, { files: ['iris.csv', '../outside.csv'] }])
-        for (const name of ['stima_describe', 'stima_estimate'])
-          await assert.rejects(invoke(name, { model: 'gaussian', data }), /Read outside the workspace\?/);
-      unlinkSync(path.join(folder(), 'link'));
     });
   });
 }

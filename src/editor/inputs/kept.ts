@@ -4,7 +4,7 @@ import { rounded } from '../../report/round';
 import { Correlations, type Estimator } from '../../saved/correlations';
 import { givenText, inputFrom, labelsOf, type Input } from '../../saved/inputs';
 import { freeName } from './names';
-import { givenOf, originsFor } from './options';
+import { givenOf, keptText, originsFor } from './options';
 
 /** The estimates that wait to be measured inputs of another analysis. They last until they are taken, or the window closes. */
 export class KeptInputs {
@@ -42,7 +42,7 @@ export class KeptInputs {
       const others = [...inputs.keys()].filter((other) => other !== name);
       names.set(name, freeName([name], new Set([...taken, ...others, ...names.values()])));
     }
-    const given = [...inputs].map(([name, input]) => [names.get(name) ?? name, givenText(input)] as const);
+    const given = [...inputs].map(([name, input]) => [names.get(name) ?? name, keptText(input)] as const);
     const pairs = Object.entries(correlations).map(
       ([key, value]) => [key.replace(/[^ &]+/g, (name) => names.get(name) ?? name), value] as const,
     );

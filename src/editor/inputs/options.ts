@@ -1,11 +1,23 @@
 import { pairOf } from '../../inference/inputs';
+import type { Measurement } from '../../protocol/request';
 import type { Note } from '../../protocol/result';
 import type { Session } from '../../protocol/session';
-import { givenText, originNote, provenanceOf, type Input } from '../../saved/inputs';
+import { originNote, provenanceOf, type Input } from '../../saved/inputs';
 
 // The measured inputs of a session, and where they came from.
 
 type WithInputs = Pick<Session, 'options' | 'origins'>;
+
+/** Rounding to this many digits of the error changes no digit that a later result shows. */
+const ERROR_DIGITS = 6;
+
+/** A kept estimate as its box shows it: "4.446466 ± 0.0286268". */
+export function keptText({ value, error }: Measurement): string | number {
+  if (!(error > 0)) return value;
+  const orders = Math.floor(Math.log10(Math.abs(value))) - Math.floor(Math.log10(error));
+  const digits = Math.min(ERROR_DIGITS + Math.max(orders, 0), 17);
+  return `${Number(value.toPrecision(digits))} ± ${Number(error.toPrecision(ERROR_DIGITS))}`;
+}
 
 export function givenOf({ options: { given } }: WithInputs): Map<string, unknown> {
   return new Map(Object.entries(typeof given === 'object' ? { ...given } : {}));
@@ -25,7 +37,7 @@ export function originNotes(session: WithInputs): Note[] {
 }
 
 export function originsFor(inputs: Iterable<Input>): Record<string, string> {
-  return Object.fromEntries([...inputs].map((input) => [givenText(input), provenanceOf(input)]));
+  return Object.fromEntries([...inputs].map((input) => [keptText(input), provenanceOf(input)]));
 }
 
 export function withoutCorrelations(

@@ -35,9 +35,10 @@ export async function askFile({ source, saved }: Session, last: string | undefin
   return uri?.with({ path: uri.path.replace(/(?:\.stima)?(?:\.json)?$/i, SAVED_SUFFIX) });
 }
 
-export async function askName(usual: string, taken: string[], isOwn: boolean): Promise<string | undefined> {
+/** Offers a name that is free, so that Enter never replaces an analysis. */
+export async function askName(usual: string, taken: string[]): Promise<string | undefined> {
   let value = usual;
-  for (let count = 2; !isOwn && taken.includes(value); count++) value = `${usual}${count}`;
+  for (let count = 2; taken.includes(value); count++) value = `${usual}${count}`;
   const name = await vscode.window.showInputBox({
     prompt: 'Name the analysis. Others can take its estimates as inputs by this name',
     value,

@@ -1,13 +1,13 @@
 import { isRefusal } from '../../protocol/result';
 import type { Session } from '../../protocol/session';
-import { givenText, inputFrom } from '../../saved/inputs';
+import { inputFrom } from '../../saved/inputs';
 import { isReferable, referencesTo, referredAnalysis } from '../../saved/references';
 import type { Run } from '../../saved/run';
-import { givenOf, keptIn, withoutCorrelations } from '../inputs/options';
+import { givenOf, keptIn, keptText, withoutCorrelations } from '../inputs/options';
 
 /**
  * Turns kept inputs into references, so that they follow their data: each for which an analysis of the file gives the
- * very same value and error. `name` is what the session is saved as.
+ * same value and error. `name` is what the session is saved as.
  */
 export async function withReferences(session: Session, run: Run, name: string): Promise<Session> {
   const kept = keptIn(session).map(([input]) => input);
@@ -18,8 +18,8 @@ export async function withReferences(session: Session, run: Run, name: string): 
       isReferable(analysis.name) && !run.pathBetween(analysis.name, name) ? await run.outcomeOf(analysis) : {};
     for (const [reference, place] of origin ? referencesTo(analysis.name, origin) : []) {
       const input = origin && inputFrom(origin, ...place);
-      if (input && !isRefusal(input) && input.error > 0 && !references.has(givenText(input)))
-        references.set(givenText(input), reference);
+      if (input && !isRefusal(input) && input.error > 0 && !references.has(keptText(input)))
+        references.set(keptText(input), reference);
     }
   }
   const given = new Map(

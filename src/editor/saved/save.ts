@@ -8,7 +8,7 @@ import { oneLine } from '../../report/text';
 import { withAnalysis, withComment } from '../../saved/edit';
 import { parseSaved } from '../../saved/file';
 import { referencesIn } from '../../saved/references';
-import { keptIn, originNotes, originsFor } from '../inputs/options';
+import { givenOf, keptIn, keptText, originNotes, originsFor } from '../inputs/options';
 import { cancellable, confirm, tell } from '../messages';
 import { requestOf } from '../request';
 import type { Services } from '../services';
@@ -32,8 +32,7 @@ export async function saveAs(services: Services, shown: Shown): Promise<Session 
   const uri = (await askFile(session, lastFile))?.toString();
   if (!uri) return undefined;
   const { analyses } = await services.savedFiles.using(uri, (file) => file.read());
-  const isOwn = session.saved?.uri === uri;
-  const name = await askName(session.saved?.name ?? session.model, [...analyses.keys()], isOwn);
+  const name = await askName(session.saved?.name ?? session.model, [...analyses.keys()]);
   if (!name) return undefined;
   const portable = await standingAlone(services, shown, uri);
   if (isRefusal(portable)) return void tell('error', `The analysis was not saved. ${portable.reason.message}`);
@@ -76,7 +75,8 @@ async function standingAlone(services: Services, shown: Shown, uri: string): Pro
       requestOf(services, shown.session, control),
     );
     if (!resolved || isRefusal(resolved)) return resolved;
-    const { options = {} } = resolved.request;
+    const numbers = [...resolved.inputs].map(([name, input]) => [name, keptText(input)] as const);
+    const options = { ...resolved.request.options, given: Object.fromEntries([...givenOf(session), ...numbers]) };
     session = { ...session, options, origins: { ...session.origins, ...originsFor(resolved.inputs.values()) } };
   }
 

@@ -54,7 +54,7 @@ export function Definitions({
           />
           <button
             class="link"
-            aria-label={`Remove ${entries[index]?.[0]}`}
+            aria-label={`Remove ${entries[index]?.[0] ?? 'this line'}`}
             hidden={!text}
             onClick={() => replace(index, '')}
           >
