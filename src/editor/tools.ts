@@ -30,7 +30,7 @@ export async function prepareTool(input: object): Promise<vscode.PreparedToolInv
   const inside = await Promise.all(uris.map((uri) => isInside(uri, workspaceRoots())));
   const outside = uris.filter((_, i) => !inside[i]).map(({ fsPath }) => `- ${escapeMarkdown(fsPath)}`);
   const message = new vscode.MarkdownString(
-    `Stima would read, outside the workspace or through a link out of it:\n\n${outside.join('\n')}`,
+    `These files lie outside the workspace, or behind a link that leaves it:\n\n${outside.join('\n')}`,
   );
   return {
     invocationMessage: 'Running Stima',

@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { KeptInputs } from '../../../src/editor/inputs/kept';
 import { definitionsIn } from '../../../src/editor/inputs/lines';
 import { freeName, namesInUse } from '../../../src/editor/inputs/names';
-import { originNotes, withCorrelationsFollowed } from '../../../src/editor/inputs/options';
+import { keptText, originNotes, withCorrelationsFollowed } from '../../../src/editor/inputs/options';
 import { DECLARATIONS } from '../../../src/engine/engine';
 import { declarationOf } from '../../../src/protocol/declaration';
 import { inputFrom } from '../../../src/saved/inputs';
@@ -28,6 +28,16 @@ test.each([
   [['τ'], 'τ'],
 ])('%j is called %s', (words, name) => {
   expect(freeName(words, new Set(['m', 'm_2']))).toBe(name);
+});
+
+test.each([
+  [4.446466037324434, 0.028626802230371243, '4.446466 ± 0.0286268'],
+  [299792458.1234567, 0.00123456789, '299792458.1234567 ± 0.00123457'],
+  [-1.23456789e-9, 5.4321987, '-1.23457e-9 ± 5.4322'],
+  [0, 1, '0 ± 1'],
+  [1 / 3, 0, 1 / 3],
+])('%d ± %d is kept as %s', (value, error, text) => {
+  expect(keptText({ value, error })).toBe(text);
 });
 
 describe('kept estimates', () => {
