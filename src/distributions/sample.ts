@@ -1,4 +1,4 @@
-import { bisectRight, range } from 'd3-array';
+import { bisector, bisectRight, range } from 'd3-array';
 import { condense } from '../numeric/condense';
 import { quantileOfTally, tallyOfSorted, type Weighted } from '../numeric/tally';
 import { sorted } from '../numeric/quantile';
@@ -101,7 +101,12 @@ export function nodesOf(
     const fromEnds = min < 0 ? 1 : (x + (min || second)) / (max < 1 ? 1 - x : 1);
     return fineness * (Math.sign(x - median) * Math.log(distance) + Math.log(fromEnds));
   };
-  return condense(tally, [min, max], position);
+  const binOf = (x: number): number => Math.floor(position(x));
+  const { right } = bisector(binOf);
+  const edges: number[] = [];
+  for (let i = 0; i < tally.values.length; i = right(tally.values, binOf(tally.values[i]), i + 1))
+    edges.push(tally.values[i]);
+  return condensedAt(tally, edges);
 }
 
 /** The same for a shape that may have a feature anywhere: no bin is wide, and none holds many of the values. */
@@ -110,12 +115,22 @@ export function evenNodesOf(tally: Weighted, fineness: number = FINENESS): Weigh
   const count = 24 * fineness;
   if (values.length <= 4 * count) return tally;
   const [min, max] = [values[0], values[values.length - 1]];
-  const edges = Float64Array.from(
-    range(count).flatMap((k) => [values[Math.floor((k * values.length) / count)], min + ((max - min) * k) / count]),
-  ).sort();
+  const edges = range(count).flatMap((k) => [
+    values[Math.floor((k * values.length) / count)],
+    min + ((max - min) * k) / count,
+  ]);
+  return condensedAt(
+    tally,
+    edges.sort((a, b) => a - b),
+  );
+}
+
+/** With a bin from each edge to the next. */
+function condensedAt(tally: Weighted, edges: number[]): Weighted {
+  const { values } = tally;
   // The values come in ascending order, so the last bin is mostly the next one's too.
   let bin = 0;
-  return condense(tally, [min, max], (x) =>
+  return condense(tally, [values[0], values[values.length - 1]], (x) =>
     x >= edges[bin - 1] && x < edges[bin] ? bin : (bin = bisectRight(edges, x)),
   );
 }

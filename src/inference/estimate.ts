@@ -161,7 +161,14 @@ export class Estimator {
     const isExponential = z * se > Math.abs(value) && Math.abs(down + up) < Math.abs(up - down) / 4;
     const transform = quantity.transform ?? (isExponential ? signed(LOG, Math.sign(value)) : IDENTITY);
     const around = turning ? { ...estimation, otherStarts: turning.extremes } : estimation;
-    return this.profileQuantity(around, { ...quantity, transform }, scale, tangent, z);
+    const found = this.profileQuantity(around, { ...quantity, transform }, scale, tangent, z);
+    // At a maximum or a minimum, one end is the estimate itself, which a descent only comes close to.
+    return (
+      found && {
+        ...found,
+        ends: found.ends.map((end) => (Math.abs(end - value) < 1e-4 * scale ? value : end)) as Range,
+      }
+    );
   }
 
   /** `scale` is about the quantity's error, and `tangent` how the parameters move as it moves by that much. */

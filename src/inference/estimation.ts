@@ -153,6 +153,7 @@ export function approximated(estimation: Estimation, rows: number, tolerance: nu
   ];
   const term: Term = {
     ...coarse,
+    count: estimation.term.count,
     value: (theta) => coarse.value(moved(theta)) + lift,
     linearise:
       linearise &&

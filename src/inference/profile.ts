@@ -1,5 +1,6 @@
 import { least } from 'd3-array';
 import { residualTerm, sumOf, type Term } from '../likelihood/term';
+import { clamp } from '../numeric/bounded-step';
 import { columnLengths } from '../numeric/qr';
 import { crossing, findRoot, type Probe } from '../numeric/root';
 import type { Range } from '../protocol/declaration';
@@ -73,6 +74,8 @@ export function parameterEnds(estimation: Estimation, j: number, z: number): Ran
   if (exact) return profileEnds({ rise: exact, estimate, scale, bounds }, z);
 
   const tangent = covariance.map((row) => dot(row, covariance[j]) / dot(covariance[j], covariance[j]) || 0);
+  const direct = term.count > MANY_ROWS ? nearlyParabolicEnds(estimation, j, tangent, z * scale, z) : undefined;
+  if (direct) return direct;
   const follow = follower(estimation, tangent, estimate, z);
   const rise = (value: number): number => follow(value, term, boundsOf(estimation).with(j, [value, value])).rise;
   let isZeroBarred: boolean | undefined;
@@ -86,6 +89,30 @@ export function parameterEnds(estimation: Estimation, j: number, z: number): Ran
   // A barrier gives a little, which lets an end that belongs at zero slip just past it.
   const slip = 1e-3 * Math.max(...ends.filter(Number.isFinite).map((end) => Math.abs(end - estimate)));
   return ends.map((end) => (end * estimate <= 0 && Math.abs(end) < slip ? 0 : end)) as Range;
+}
+
+/** How far the rises at the two ends may each be from z², as a share of it, and how far their mean may be. */
+const MOST_SKEW = 0.03;
+const MOST_BEND = 0.002;
+
+/**
+ * With many rows a profile mostly follows its tangent, so one value of the likelihood places each end. A valley that
+ * bends away from the tangent would raise both values, and then this gives nothing.
+ */
+function nearlyParabolicEnds(
+  estimation: Estimation,
+  j: number,
+  tangent: number[],
+  reach: number,
+  z: number,
+): Range | undefined {
+  const { term, optimum, hasErrors, atBound } = estimation;
+  const probes = [-reach, reach].map((step) => optimum.theta.map((at, k) => at + step * tangent[k]));
+  const isInside = (probe: number[]): boolean => clamp(probe, boundsOf(estimation)).every((at, k) => at === probe[k]);
+  if (!hasErrors || atBound.length > 0 || term.corner || !probes.every(isInside)) return undefined;
+  const [below, above] = probes.map((probe) => (term.value(probe) - optimum.value) / (z * z));
+  if (!(Math.abs(above - below) < 2 * MOST_SKEW && Math.abs(above + below - 2) < 2 * MOST_BEND)) return undefined;
+  return [optimum.theta[j] - reach / Math.sqrt(below), optimum.theta[j] + reach / Math.sqrt(above)];
 }
 
 /**

@@ -1,4 +1,5 @@
 import type { Frame } from '../formula/compile';
+import { gather } from '../numeric/gather';
 import type { Series } from '../numeric/summary';
 import type { Noise } from './noise';
 
@@ -7,7 +8,7 @@ export interface Rows {
   /** The columns that the formula reads. */
   frame: Frame;
   y: Float64Array;
-  /** Or the number of trials. */
+  /** What multiplies the formula on each row: an exposure, or under the binomial likelihood the number of trials. */
   exposure?: Float64Array;
   sigma?: Float64Array;
   /** The one column that the formula is a function of, unless there are several. Fewer rows keep that of the whole. */
@@ -15,7 +16,7 @@ export interface Rows {
 }
 
 export function pickRows(rows: Rows, indices: ArrayLike<number>): Rows {
-  const picked = (values: Float64Array): Float64Array => Float64Array.from(indices, (row) => values[row]);
+  const picked = (values: Float64Array): Float64Array => gather(values, indices);
   const { frame, y, sigma, exposure } = rows;
   const columns = new Map([...frame.columns].map(([name, all]) => [name, picked(all)]));
   return {

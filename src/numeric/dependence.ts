@@ -72,10 +72,10 @@ export function autocorrelationTime(values: ArrayLike<number>): number {
 export function orthonormalised(vectors: number[][], basis: number[][] = []): number[][] {
   const all = [...basis];
   for (const vector of vectors) {
-    let rest = vector;
+    const rest = [...vector];
     for (const unit of [...all, ...all]) {
       const along = dot(rest, unit);
-      rest = rest.map((entry, i) => entry - along * unit[i]);
+      for (let i = 0; i < rest.length; i++) rest[i] -= along * unit[i];
     }
     const length = Math.sqrt(dot(rest, rest));
     if (length > 1e-7 * Math.sqrt(dot(vector, vector))) all.push(rest.map((entry) => entry / length));

@@ -1,11 +1,12 @@
 import { quickselect } from 'd3-array';
+import { bucketSorted } from './sort';
 
 const sortedCopies = new WeakMap<Float64Array, Float64Array>();
 
 /** The values in ascending order, sorted once however often they are asked for. Never write to the result. */
 export function sorted(values: Float64Array): Float64Array {
   let copy = sortedCopies.get(values);
-  if (!copy) sortedCopies.set(values, (copy = values.toSorted()));
+  if (!copy) sortedCopies.set(values, (copy = bucketSorted(values)));
   return copy;
 }
 

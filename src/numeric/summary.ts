@@ -1,4 +1,5 @@
 import type { Dependence } from './dependence';
+import { gather, rowsWhere } from './gather';
 import { momentsOf, type Moments } from './moments';
 import { tallyOf, type Weighted } from './tally';
 import type { Trace } from './trace';
@@ -75,11 +76,13 @@ export function isSampled(summary: Summary): boolean {
 
 /** The summary of those kept rows whose index passes a test. */
 export function filterRows(summary: Summary, passes: (row: number) => boolean): Summary {
-  return narrowed(summary, (column) => column.filter((_, row) => passes(row)) as typeof column);
+  const rows = rowsWhere(summary.lines.length, passes);
+  if (rows.length === summary.lines.length) return summary;
+  return narrowed(summary, new Uint32Array(gather(summary.lines, rows)), (values) => gather(values, rows));
 }
 
 export function firstRows(summary: Summary, count: number): Summary {
-  return narrowed(summary, (column) => column.subarray(0, count) as typeof column);
+  return narrowed(summary, summary.lines.subarray(0, count), (values) => values.subarray(0, count));
 }
 
 /** A frequency table's rows are written out for plots up to this many values, and beyond it in proportion. */
@@ -108,7 +111,7 @@ export function withFrequencies(summary: Summary): Summary {
         sum: n * mean,
         min,
         max,
-        values: Float64Array.from(rows, (row) => each.values[row]),
+        values: gather(each.values, rows),
       },
     ];
   });
@@ -116,8 +119,7 @@ export function withFrequencies(summary: Summary): Summary {
   return { group: summary.group, n, series, lines: rows.map((row) => summary.lines[row]), tally };
 }
 
-function narrowed(summary: Summary, narrow: <C extends Float64Array | Uint32Array>(column: C) => C): Summary {
-  const lines = narrow(summary.lines);
+function narrowed(summary: Summary, lines: Uint32Array, narrow: (values: Float64Array) => Float64Array): Summary {
   const series = summary.series.map((whole): Series => {
     const values = narrow(whole.values);
     return { ...whole, ...momentsOf(values), values };

@@ -1,3 +1,5 @@
+import { gather } from './gather';
+
 /** Values that each stand for `weights[i]` observations. */
 export interface Weighted {
   values: Float64Array;
@@ -20,8 +22,7 @@ export function tallyOfSorted(ascending: Float64Array, counts?: Float64Array): W
 /** The same from values in any order. */
 export function tallyOf({ values, weights }: Weighted): Weighted {
   const order = Uint32Array.from(values.keys()).sort((a, b) => values[a] - values[b]);
-  const ordered = (of: Float64Array): Float64Array => Float64Array.from(order, (i) => of[i]);
-  return tallyOfSorted(ordered(values), ordered(weights));
+  return tallyOfSorted(gather(values, order), gather(weights, order));
 }
 
 export function mergeTallies(a: Weighted, b: Weighted): Weighted {

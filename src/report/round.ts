@@ -25,7 +25,7 @@ export function rounded({ value, se, interval }: Estimate): Rounded {
   let estimate = plain(value);
   if (uncertainty > 0) {
     const error = Number(uncertainty.toPrecision(2));
-    const magnitude = exponentOf(Math.max(Math.abs(value), error));
+    const magnitude = exponentOf(Number(Math.max(Math.abs(value), error).toPrecision(14)));
     const place = Math.max(exponentOf(error) - 1, magnitude - 14);
     const power = magnitude < -3 || (magnitude > 5 && place > 0) ? magnitude : 0;
     const digits = (number: number): string => toPlace(shifted(number, -power), place - power);

@@ -51,7 +51,9 @@ describe('a decay, from counts to a report', () => {
     expect(svg).toMatch(/<path fill="#ffffff".*>Time \(s\)</s);
 
     // Each point is an arc. Scaled to the panel's first and last point, the two drawings must agree.
-    const inSvg = [...svg.matchAll(/M([\d.]+),([\d.]+)A/g)].map((match) => match.slice(1).map(Number));
+    const inSvg = [...svg.matchAll(/M([\d.]+),([\d.]+)A/g)]
+      .map((match) => match.slice(1).map(Number))
+      .sort(([a], [b]) => a - b);
     const inPanel = [];
     const canvas = editor.panel.locator('canvas').first();
     for (let point = 0; point < 40; point++) {
@@ -74,7 +76,7 @@ describe('a decay, from counts to a report', () => {
     await editor.open('awkward.csv');
     await editor.run('Stima: Estimate Gaussian Parameters');
     await control('Group by').selectOption('g');
-    await shown().toContain('Difference of means');
+    await shown().toContain('Means compared');
     await exportAs('Save as LaTeX…');
     await saved('awkward.tex');
 
@@ -115,10 +117,10 @@ test('dragging across the plot narrows a fit to that range, until it is reset', 
 
 test("a preset's half-life outlasts an edit of its formula, for as long as that has tau", async () => {
   await type('Formula', 'A*exp(-x/tau) + background');
-  await shown().toMatch(/background \d.*Half-life 41\.7 ± 2\.5/);
+  await shown().toMatch(/background \d.*halfLife 41\.7 ± 2\.5/);
   await type('Formula', 'A*exp(-k*x) + background');
   await shown().toMatch(/k 0\.0166/);
-  await shown().not.toContain('Half-life');
+  await shown().not.toContain('halfLife');
   await type('Formula', 'A*exp(-k*x) + * 2');
   await textOf(editor.panel.locator('mark')).toBe('*');
 });

@@ -5,10 +5,11 @@ import type { Estimation } from '../../inference/estimation';
 import type { Inference, Questions } from '../../inference/infer';
 import { formulaQuantity, parameterQuantities, type Quantities } from '../../inference/quantity';
 import { byName } from '../../inference/settings';
+import { meansOf } from '../../likelihood/regression';
 import type { Fit, Note } from '../../protocol/result';
 import { listed } from '../../protocol/words';
 import { asShown, brief } from '../../report/round';
-import { spreadRows } from '../plots/thin';
+import { thinned } from './search/sample';
 import type { Examined, Scatter } from './fit';
 import { periodsOf } from './labelling';
 import type { CurveOptions } from './options';
@@ -29,13 +30,14 @@ export function reportedAtZero(
   { parameters, optimum }: Estimation,
   options: CurveOptions,
 ): Reported {
-  const { problem, rows, means, dispersion } = fit;
+  const { problem, dispersion } = fit;
   const { curve, origin, noise } = problem;
-  const looked = spreadRows(rows.y, 24);
+  const rows = thinned(fit.rows, 24);
+  const means = meansOf(problem.shape, rows, noise)(fit.optimum.theta);
   const missOf = (expression: typeof curve.expression, values: Map<string, number>): number => {
     const constants = (name: string): number =>
       byName(options.fixed).get(name) ?? byName(options.given).get(name)?.value ?? Math.PI;
-    const misses = looked.map((row) => {
+    const misses = means.map((_, row) => {
       const mean =
         evaluate(expression, (name) => values.get(name) ?? rows.frame.columns.get(name)?.[row] ?? constants(name)) *
         (rows.exposure?.[row] ?? 1);

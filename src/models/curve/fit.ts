@@ -33,7 +33,8 @@ import { parametersOf, solve, solveNear, type Solved } from './solve';
 export interface Examined extends Solved {
   /** With the errors that the fit ended with, which include those of x. */
   rows: Rows;
-  means: Float64Array;
+  /** The curve on every row, which takes a pass when it is first wanted. */
+  means: () => Float64Array;
   pearson: number;
   pattern: Pattern;
 }
@@ -173,7 +174,7 @@ function examine(solved: Solved, options: CurveOptions): Examined {
     rows,
     pattern,
     pearson: isNeeded ? pearsonOf(noise, rows, allMeans()) : optimum.value,
-    means: allMeans(),
+    means: allMeans,
   };
 }
 

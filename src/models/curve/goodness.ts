@@ -96,7 +96,7 @@ function ofScatter({ problem: { summary, noise, rows }, optimum, means, dispersi
   const { squares } = seriesOf(summary, 'y');
   const residualSumOfSquares = noise.isSquares
     ? optimum.value
-    : means.reduce((total, mean, row) => total + (rows.y[row] - mean) ** 2, 0);
+    : means().reduce((total, mean, row) => total + (rows.y[row] - mean) ** 2, 0);
   const size: Record<string, number> = noise.isSquares
     ? { residualSd: Math.sqrt(dispersion) }
     : noise.range
@@ -130,7 +130,7 @@ function ofErrorBars(fitted: CurveFit, degrees: number): Goodness {
 
 /** What most likely made χ² large. */
 function causesOf({ problem, rows, means, optimum, pattern }: CurveFit, degrees: number): string {
-  const pulls = means.map((mean, row) => (rows.y[row] - mean) / (rows.sigma?.[row] ?? 1));
+  const pulls = means().map((mean, row) => (rows.y[row] - mean) / (rows.sigma?.[row] ?? 1));
   const worst = maxIndex(pulls, Math.abs);
   if (
     degrees > 2 &&
@@ -156,8 +156,11 @@ function ofTrials({ rows, optimum, pearson, degrees: errorDegrees }: CurveFit, d
   };
 }
 
-function ofCounts({ problem: { shape, rows, noise }, optimum, means }: CurveFit, degrees: number): Goodness {
-  const counts = rows.y;
+function ofCounts(
+  { problem: { shape, rows, noise }, optimum, means: meansOfRows }: CurveFit,
+  degrees: number,
+): Goodness {
+  const [counts, means] = [rows.y, meansOfRows()];
   const statistics = { ...countStatistics(counts, means) };
   if (!optimum.converged) return { statistics, notes: [] };
 

@@ -36,7 +36,7 @@ export function curvePlots({ state, fit, options: { level } }: Group, view: View
   const { problem, inference, means } = state;
   const { rows, noise, curve } = problem;
   // A formula of several columns has no one curve, so the data is drawn against what the formula predicts.
-  const across = rows.abscissa ?? fittedValues(problem, means);
+  const across = rows.abscissa ?? fittedValues(problem, means());
   const summary = against(problem.summary, across);
   const predictions = fit.predictions ?? [];
   const asked = predictions.map(({ x }) => x.value);
@@ -175,7 +175,12 @@ function observations({ summary, noise, rows: { y, sigma, exposure, abscissa } }
   };
 }
 
-function residualsOf({ problem: { noise }, rows, means }: CurveFit): [title: string, residuals: Float64Array] {
+function residualsOf({
+  problem: { noise },
+  rows,
+  means: meansOfRows,
+}: CurveFit): [title: string, residuals: Float64Array] {
+  const means = meansOfRows();
   if (noise === poissonNoise) return ['Deviance residual', devianceResiduals(rows.y, means)];
   const title = rows.sigma
     ? 'Residual / error'

@@ -94,7 +94,8 @@ function crossingsOf(fitted: CurveFit, y: number): number[] {
 
 /** The root of f(x) = y + σ·ε near a known one, where ε is the reading's own error. A probability is no reading, and has none. */
 function readBack(fitted: CurveFit, y: number, root: number): Quantity {
-  const { problem, optimum, inference, rows, means, dispersion } = fitted;
+  const { problem, optimum, inference, rows, dispersion } = fitted;
+  const means = fitted.means();
   const { shape, curve, noise } = problem;
   const nearest = least(means.keys(), (row) => Math.abs(means[row] / (rows.exposure?.[row] ?? 1) - y)) ?? 0;
   const exposure = rows.exposure?.[nearest] ?? 1;

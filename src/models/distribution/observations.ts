@@ -2,6 +2,7 @@ import { rollup } from 'd3-array';
 import type { Family, Support } from '../../distributions/family';
 import { evenNodesOf, nodesOf, sampleOf, tallied, type Sample } from '../../distributions/sample';
 import type { Intervals, Observations } from '../../likelihood/sample';
+import { gather, rowsWhere } from '../../numeric/gather';
 import { filterRows, findSeries, seriesOf, type Summary } from '../../numeric/summary';
 import { mergeTallies, tallyOf, tallyOfSorted, type Weighted } from '../../numeric/tally';
 import type { Range } from '../../protocol/declaration';
@@ -34,9 +35,8 @@ export interface SampleData {
 }
 
 export function dataOf(whole: Summary, { range: window, rounded }: DistributionOptions): SampleData | Refusal {
-  const inWindow = (row: number): boolean =>
-    !window || (!(upperOf(whole)[row] < window[0]) && !(whole.series[0].values[row] > window[1]));
-  const summary = window ? filterRows(whole, inWindow) : whole;
+  const [lower, upper] = [whole.series[0].values, upperOf(whole)];
+  const summary = window ? filterRows(whole, (row) => !(upper[row] < window[0]) && !(lower[row] > window[1])) : whole;
   if (summary.n === 0) return refuse('range', `No value of ${whole.series[0].name} lies in the range.`);
   const outside = whole.lines.length - summary.lines.length;
   const notes: Note[] =
@@ -106,7 +106,12 @@ function censoredData(
   // A frequency table beyond a million values is written out in proportion.
   const weight = summary.n / low.length;
   const tallyWhere = (ends: Float64Array, holds: (from: number, to: number) => boolean): Weighted => {
-    const { values, weights } = tallied(ends.filter((_, row) => holds(low[row], high[row])));
+    const { values, weights } = tallied(
+      gather(
+        ends,
+        rowsWhere(ends.length, (row) => holds(low[row], high[row])),
+      ),
+    );
     return { values, weights: weight === 1 ? weights : weights.map((each) => each * weight) };
   };
   const [exact, above, below] = [
@@ -114,7 +119,7 @@ function censoredData(
     tallyWhere(low, (_, to) => to === Infinity),
     tallyWhere(high, (from) => from === -Infinity),
   ];
-  const rows = Array.from(low.keys()).filter((row) => low[row] < high[row] && Number.isFinite(high[row] - low[row]));
+  const rows = rowsWhere(low.length, (row) => low[row] < high[row] && Number.isFinite(high[row] - low[row]));
   const alike = [
     ...rollup(
       rows,
@@ -165,11 +170,7 @@ export function observationsFor(family: Family, data: SampleData, origin: number
   const moved = (values: Float64Array, by: number = 0): Float64Array =>
     origin === by ? values : values.map((value) => value - origin + by);
   const few = (tally: Weighted): Weighted => {
-    const { values, weights } = family.hasFeatures
-      ? evenNodesOf(tally, fineness)
-      : tally === sample.tally && !fineness
-        ? sample.nodes
-        : nodesOf(tally, sample, fineness);
+    const { values, weights } = sharedNodes(tally, sample, family.hasFeatures, fineness);
     return { values: moved(values), weights };
   };
   const seen = { n: sample.n, window: family.domain ? undefined : windowFor(family, data, origin) };
@@ -276,4 +277,16 @@ export function guideFor({ support }: Family, { sample }: SampleData): Sample {
         ),
       )
     : sample;
+}
+
+const condensations = new WeakMap<Weighted, Map<string, Weighted>>();
+
+/** Condensing takes a pass over the values, so the families of a ranking share the result. */
+function sharedNodes(tally: Weighted, sample: Sample, areEven: boolean = false, fineness?: number): Weighted {
+  if (tally === sample.tally && !areEven && !fineness) return sample.nodes;
+  const known = condensations.get(tally) ?? new Map<string, Weighted>();
+  const key = `${areEven} ${fineness}`;
+  const nodes = known.get(key) ?? (areEven ? evenNodesOf(tally, fineness) : nodesOf(tally, sample, fineness));
+  condensations.set(tally, known.set(key, nodes));
+  return nodes;
 }

@@ -189,12 +189,10 @@ function noteOnMisfit([best, ...others]: FamilyFit[], { level }: DistributionOpt
   const better = mixtures
     .filter((mixture) => bicOf(mixture) < bicOf(best) - CLEAR_GAIN)
     .sort((a, b) => bicOf(a) - bicOf(b));
-  const fixes = better
-    .slice(0, 2)
-    .map(({ family }): Fix => ({
-      label: `Fit a ${family.name} distributions`,
-      options: { family: family.id, components: 2 },
-    }));
+  const fixes = better.slice(0, 2).map(({ family }): Fix => ({
+    label: `Fit a ${family.name} distributions`,
+    options: { family: family.id, components: 2 },
+  }));
   return {
     code: 'no-family',
     message: `Even the best family fits badly.${fixes.length > 0 ? ' A mixture of two fits clearly better.' : ''}`,

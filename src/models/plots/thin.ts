@@ -18,8 +18,9 @@ export function spreadRows(values: ArrayLike<number>, most: number): number[] {
     if (values[row] > values[highest]) highest = row;
   }
   // The place within each stretch varies, so that periodic data does not alias.
-  const spread = Array.from({ length: most }, (_, i) => Math.floor(((i + ((i * Math.SQRT2) % 1)) * n) / most));
-  return [...new Set([...spread, lowest, highest])].sort((a, b) => a - b);
+  const rows = [lowest, highest];
+  for (let i = 0; i < most; i++) rows.push(Math.floor(((i + ((i * Math.SQRT2) % 1)) * n) / most));
+  return rows.sort((a, b) => a - b).filter((row, i) => row !== rows[i - 1]);
 }
 
 /** The rows to draw, ascending: all of them, or else the lowest and the highest of each stretch, so that no peak is lost. */
