@@ -11,7 +11,7 @@ export interface Family {
   /** As it reads inside a sentence. */
   name: string;
   support: Support;
-  /** A location comes just before its scale. */
+  /** A location must come just before its scale. */
   parameters: FamilyParameter[];
   /** The density or the probability, in TeX, in the parameters' symbols. */
   formula: string;

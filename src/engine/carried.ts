@@ -4,7 +4,7 @@ import { quantileFor } from '../inference/estimation';
 import { inputsOf, pairOf, type Inputs } from '../inference/inputs';
 import { IDENTITY, LOG } from '../inference/quantity';
 import type { Settings } from '../inference/settings';
-import { dot } from '../numeric/dependence';
+import { dot } from '../numeric/vector';
 import { twoSided } from '../numeric/special';
 import type { Request } from '../protocol/request';
 import { isRefusal, type Estimate, type Fit, type Refusal } from '../protocol/result';

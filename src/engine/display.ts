@@ -6,7 +6,7 @@ import type { View } from '../protocol/plot';
 import type { Control } from '../protocol/request';
 import { hasEstimates, isRefusal, type Fit, type Refusal } from '../protocol/result';
 import { sampleOf } from './baseline';
-import { observed, optionsOf, type Fits } from './fit';
+import { firstObservations, optionsOf, type Fits } from './fit';
 import { modelOf, type Job } from './fit-tasks';
 import { GROUPS_PER_BATCH, type Fitter } from './fitter';
 import { once } from './memo';
@@ -76,7 +76,8 @@ function isPlain({ series }: Summary): boolean {
 function nextPriorOf(model: Model, groups: Summary[], options: Options): Analysis['nextPrior'] {
   if (!model.nextPrior) return undefined;
   const priors = groups.map(
-    (summary) => model.nextPrior?.({ summary: observed(summary, options), options: optionsOf(summary, options) }) ?? {},
+    (summary) =>
+      model.nextPrior?.({ summary: firstObservations(summary, options), options: optionsOf(summary, options) }) ?? {},
   );
   if (groups[0].group === undefined) return priors[0];
   const entries = priors.flatMap((prior, i) =>

@@ -21,9 +21,11 @@ import { Fitter } from './fitter';
 import { summariseColumn } from './column-summary';
 import { idOf, once } from './memo';
 import { Pool, WorkerDied } from '../threads/pool';
-import { planRequest, prepare, type Planned, type Prepared } from './prepare';
+import { planRequest, readData, type Planned, type DataRead } from './read';
 import { Reader, type Rows } from '../data/reader';
 import { checkOptions, checkRequest } from './request';
+
+const MOST_ROWS_ACCOMPANIED = 1e6;
 
 /** Every model's declaration, as plain data. */
 export const DECLARATIONS = JSON.parse(JSON.stringify(MODELS)) as Declaration[];
@@ -49,22 +51,22 @@ export class Engine {
   async estimate(request: Request, control: Control = {}): Promise<Result> {
     const model = checkRequest(request);
     if (isRefusal(model)) return model;
-    const prepared = await prepare(this.reader, model, request, 'result', control);
-    if (isRefusal(prepared.reduced)) return placed(prepared.reduced, prepared);
-    const fits = await this.fit(model, request, prepared, control).catch(lostWorker);
-    return placed(isRefusal(fits) ? fits : resultOf(model, request, prepared.reduced, fits), prepared);
+    const read = await readData(this.reader, model, request, 'result', control);
+    if (isRefusal(read.reduced)) return withSheetCells(read.reduced, read);
+    const fits = await this.fit(model, request, read, control).catch(lostWorker);
+    return withSheetCells(isRefusal(fits) ? fits : resultOf(model, request, read.reduced, fits), read);
   }
 
   /** The result with its plots and all else that the panel shows. */
   async analyse(request: Request, view: View, baseline: PinnedSample | undefined, control: Control): Promise<Analysis> {
     const model = checkRequest(request);
     if (isRefusal(model)) return { result: model, columns: [], chosen: {}, hints: {} };
-    const prepared = await prepare(this.reader, model, request, 'display', control);
-    const { columns = [], chosen = {}, reading, reduced, fault } = prepared;
+    const read = await readData(this.reader, model, request, 'display', control);
+    const { columns = [], chosen = {}, reading, reduced, fault } = read;
     const shown = async (): Promise<Partial<Analysis> & Pick<Analysis, 'result'>> => {
       if (isRefusal(reduced)) return { result: reduced };
-      const job = jobOf(model, request, prepared, true);
-      const fits = fault ?? (await this.fit(model, request, prepared, control, job));
+      const job = jobOf(model, request, read, true);
+      const fits = fault ?? (await this.fit(model, request, read, control, job));
       return {
         result: isRefusal(fits) ? fits : resultOf(model, request, reduced, fits),
         ...(await display(this.fitter, job, fits, view, control)),
@@ -77,9 +79,8 @@ export class Engine {
       hints: {},
       ...(await shown().catch((error) => ({ result: lostWorker(error) }))),
     };
-    analysis.result = placed(analysis.result, prepared);
-    if (baseline && analysis.sample)
-      analysis.versus = versusBaseline(analysis.sample, baseline, prepared.options.level);
+    analysis.result = withSheetCells(analysis.result, read);
+    if (baseline && analysis.sample) analysis.versus = versusBaseline(analysis.sample, baseline, read.options.level);
     return analysis;
   }
 
@@ -94,7 +95,8 @@ export class Engine {
     const rows = sum(new Map(fits.map(({ group, n }) => [group, n])).values());
     const roles = [...(companion?.roles ?? []), BY].map(({ name }) => name);
     const isPlain = data.used.length > 0 && data.used.every(({ role }) => [...roles, 'pair'].includes(role));
-    if (!companion || !isPlain || request.options?.given || !(isRequested ?? rows <= 1e6)) return undefined;
+    if (!companion || !isPlain || request.options?.given || !(isRequested ?? rows <= MOST_ROWS_ACCOMPANIED))
+      return undefined;
     const columns = Object.fromEntries(
       data.used.flatMap(({ role, name }) => (roles.includes(role) ? [[role, request.columns?.[role] ?? name]] : [])),
     );
@@ -114,20 +116,20 @@ export class Engine {
   private async fit(
     model: Model,
     request: Request,
-    prepared: Prepared,
+    read: DataRead,
     control: Control,
     kept?: Job,
   ): Promise<Fits | Refusal> {
     const plain = await (kept
       ? once('fit', kept, (job) => this.fitter.fit(job, control))
-      : this.fitter.fit(jobOf(model, request, prepared), control));
-    const carried = carriedInputs(request, prepared.options, prepared.inputsUsed);
+      : this.fitter.fit(jobOf(model, request, read), control));
+    const carried = carriedInputs(request, read.options, read.inputsUsed);
     const refit = async (moved: Request): Promise<Fits | Refusal> => {
-      const again = await prepare(this.reader, model, moved, 'result', control);
+      const again = await readData(this.reader, model, moved, 'result', control);
       return isRefusal(again.reduced) ? again.reduced : this.fitter.fit(jobOf(model, moved, again), control);
     };
     const fits = carried && !isRefusal(plain) ? await withCarried(plain, carried, refit) : plain;
-    return isRefusal(fits) ? fits : withExpected(fits, prepared.options);
+    return isRefusal(fits) ? fits : withExpected(fits, read.options);
   }
 
   /** The table and the columns that a request comes to, or the question that it leaves open. */
@@ -138,7 +140,7 @@ export class Engine {
 
   /** One column in brief. */
   async summarise(request: Omit<Request, 'model'>, control: Control): Promise<ColumnSummary | Refusal> {
-    const { reduced, options } = await prepare(
+    const { reduced, options } = await readData(
       this.reader,
       gaussian,
       { ...request, model: gaussian.id },
@@ -152,7 +154,7 @@ export class Engine {
 
   /** The source lines of a group's values in a range. */
   async linesBetween(request: Request, group: string | undefined, range: Range): Promise<number[]> {
-    const { reduced, options } = await prepare(this.reader, modelOf(request), request, 'display', {});
+    const { reduced, options } = await readData(this.reader, modelOf(request), request, 'display', {});
     const groups = isRefusal(reduced) ? [] : reduced.groups.filter((summary) => summary.group === group);
     return groups.length > 0 ? this.fitter.run('linesBetween', { model: gaussian.id, groups, options, range }) : [];
   }
@@ -165,11 +167,14 @@ export class Engine {
   }
 }
 
-/** The inputs that columns use are exact for the model. A job that is `kept` leaves its fit in its thread for the plots. */
+/**
+ * Inputs that formulas of columns use are passed without their errors, which `withCarried` adds afterwards. A job that
+ * is kept leaves its fit in its thread for the plots.
+ */
 function jobOf(
   model: Model,
   request: Request,
-  { reduced, options, inputsUsed }: Prepared,
+  { reduced, options, inputsUsed }: DataRead,
   isKept: boolean = false,
 ): Job {
   const { groups } = reduced as Reduced;
@@ -199,7 +204,7 @@ function resultOf(
   return { status: 'fitted', model: model.id, ...copy, ...fits, notes: [...copy.notes, ...fits.notes] };
 }
 
-function placed(result: Result, { reading }: Prepared): Result {
+function withSheetCells(result: Result, { reading }: DataRead): Result {
   return reading?.sheet === undefined ? result : withCellNames(result);
 }
 

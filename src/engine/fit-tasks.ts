@@ -7,7 +7,7 @@ import { declarationOf, type Hint, type Range } from '../protocol/declaration';
 import type { View } from '../protocol/plot';
 import { hasEstimates, type Fit } from '../protocol/result';
 import type { TaskContext } from '../threads/pool';
-import { fitGroups, observed, optionsOf, withoutState, type FitBatch, type SolvedBatch } from './fit';
+import { fitGroups, firstObservations, optionsOf, withoutState, type FitBatch, type SolvedBatch } from './fit';
 
 /** What every task on summaries is given. A model crosses to a worker as its id. */
 export interface Job {
@@ -78,7 +78,7 @@ function draw(job: Job & { shown: Pick<Fit, 'group' | 'each' | 'family'>; view: 
     return hasEstimates(fit)
       ? [
           {
-            summary: observed(groups[i], options),
+            summary: firstObservations(groups[i], options),
             options: optionsOf(groups[i], options),
             fit,
             ranking,

@@ -30,7 +30,7 @@ export function fitGroups(
   reference?: Summary,
   onProgress?: (done: number) => void,
 ): SolvedBatch {
-  const groups = whole.map((summary) => observed(summary, options));
+  const groups = whole.map((summary) => firstObservations(summary, options));
   const joint = model.tiesGroups?.(options) ? model.fitTogether?.(groups, options, onProgress) : undefined;
   if (isRefusal(joint)) return { fits: [], notes: [], refusal: joint };
   const outcomes = groups.map((summary, i) => {
@@ -115,7 +115,7 @@ export function optionsOf({ group }: Summary, options: Options): Options {
 }
 
 /** The observations that a stepped update has reached. */
-export function observed(summary: Summary, { first = Infinity }: Options): Summary {
+export function firstObservations(summary: Summary, { first = Infinity }: Options): Summary {
   return first < summary.n && !isSampled(summary) ? firstRows(summary, first) : summary;
 }
 

@@ -39,12 +39,10 @@ export function checkOptions(model: Declaration, given: Record<string, unknown> 
     const value = given[option.name] ?? (option.kind === 'number' ? option.default : undefined);
     const label = option.label[0].toLowerCase() + option.label.slice(1);
     const issue = value === undefined ? undefined : safeParse(optionSchema(option), value).issues?.[0];
-    const shown =
-      typeof value === 'object' || typeof value === 'string' ? () => JSON.stringify(value) : () => `${value as number}`;
     if (value === undefined && option.required) missing.push(`the ${label}`);
     else if (issue)
       faults.push(
-        `The ${label} must be ${issue.message}, not ${shown()}${label === option.name ? '' : ` (option ${option.name})`}.`,
+        `The ${label} must be ${issue.message}, not ${typeof value === 'number' ? value : JSON.stringify(value)}${label === option.name ? '' : ` (option ${option.name})`}.`,
       );
     else if (value !== undefined && option.kind === 'measurements') {
       const entries = Object.entries(value as Record<string, string | number>).map(

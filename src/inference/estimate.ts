@@ -3,7 +3,7 @@ import { clamp } from '../numeric/bounded-step';
 import { roundingOf } from '../numeric/least-squares';
 import type { Range } from '../protocol/declaration';
 import type { Estimate, Interval } from '../protocol/result';
-import { dot } from '../numeric/dependence';
+import { dot } from '../numeric/vector';
 import { sharesOf } from './inputs';
 import { boundsOf, componentsOf, quantileFor, type Estimation } from './estimation';
 import type { Optimum } from './optimum';

@@ -16,13 +16,13 @@ export interface Parameter {
   transform: Transform;
   /** Of the coordinate. */
   bounds: Range;
-  /** It may fit again on the far side of zero, as a width does, but its interval ends at the ridge between. */
+  /** It may fit again on the far side of zero, as a width does, but its interval does not cross a poor fit at zero to get there. */
   keepsSign?: boolean;
   /** What it means that its best value is infinite, where that is a proper answer. */
   atInfinity?: string;
   /** It is a measured input, whose error owes nothing to the scatter of the data. */
   isInput?: boolean;
-  /** Fast paths: the exact rise of its profile, and an interval of the coordinate from an exact pivot. */
+  /** Fast paths: the exact rise of −2 ln L along its profile, and an interval of the coordinate from an exact pivot. */
   rise?: (coordinate: number) => number;
   pivot?: (level: number) => { ends: Range; method: string };
 }
@@ -127,7 +127,7 @@ export function componentsOf(covariance: CovarianceFactor, gradient: number[]): 
  * The same estimation on a cheaper term, such as binned rows, that is moved to have the same minimum. It stays as it
  * is unless the cheaper term reproduces every standard error to within `tolerance` of itself.
  */
-export function approximated(estimation: Estimation, rows: number, tolerance: number): Estimation {
+export function withCoarseTerm(estimation: Estimation, rows: number, tolerance: number): Estimation {
   const { parameters, optimum, hasErrors } = estimation;
   const coarse =
     estimation.term.cost > 2 * rows && hasErrors && !estimation.term.isQuadratic && estimation.term.coarse?.(rows);

@@ -2,12 +2,12 @@ import { mean } from 'd3-array';
 import { randomLcg, randomNormal } from 'd3-random';
 import { namesIn, type Expression } from '../formula/expression';
 import { parseFormula } from '../formula/parse';
-import { dot } from '../numeric/dependence';
+import { dot } from '../numeric/vector';
 import type { Declaration } from '../protocol/declaration';
 import { isRefusal, refuse, type Estimate, type Fit, type Note, type Refusal } from '../protocol/result';
 import { brief } from '../report/round';
 import { Estimator, type Propagated } from './estimate';
-import { approximated, type Estimation } from './estimation';
+import { withCoarseTerm, type Estimation } from './estimation';
 import { inputsOf, withInputs } from './inputs';
 import { isInConflict, posteriorOf, SCATTER, summarise, valuesOver, type Posterior } from './posterior';
 import {
@@ -94,7 +94,7 @@ export function infer(maximum: Estimation, questions: Questions, settings: Setti
   if (isRefusal(condition)) return condition;
 
   const estimator = new Estimator(
-    approximated(estimation, estimation.term.linearise ? FEW_ROWS : FEW_NODES, 0.01),
+    withCoarseTerm(estimation, estimation.term.linearise ? FEW_ROWS : FEW_NODES, 0.01),
     settings.level,
   );
   const estimate = posterior ? fromDraws(posterior, estimator) : atMaximum(estimator);

@@ -1,6 +1,6 @@
 import { CholeskyDecomposition, inverse, Matrix, solve } from 'ml-matrix';
 import { residualTerm, sumOf, type Term } from '../likelihood/term';
-import { dot } from '../numeric/dependence';
+import { dot } from '../numeric/vector';
 import { emptyFactor } from '../numeric/qr';
 import { refuse, type Refusal } from '../protocol/result';
 import { boundsOf, estimationOf, plainParameter, type Estimation, type Parameter } from './estimation';

@@ -1,13 +1,13 @@
 import { deviation, mean, median, range } from 'd3-array';
 import { quadraticTerm, residualTerm, sumOf, type Term } from '../likelihood/term';
 import { clamp, type Bounds } from '../numeric/bounded-step';
-import { dot } from '../numeric/dependence';
+import { dot } from '../numeric/vector';
 import { quantileOfSorted } from '../numeric/quantile';
 import type { Range } from '../protocol/declaration';
 import { isRefusal, type Estimate, type Refusal } from '../protocol/result';
 import { listed } from '../protocol/words';
 import { brief } from '../report/round';
-import { approximated, boundsOf, estimationOf, rankOf, type Estimation } from './estimation';
+import { withCoarseTerm, boundsOf, estimationOf, rankOf, type Estimation } from './estimation';
 import { finished, minimise } from './optimum';
 import { normalScore, parsePrior, type Prior } from './prior';
 import { parameterEnds, roughError } from './profile';
@@ -190,8 +190,8 @@ export function isInConflict(prior: Prior, { value, se }: Estimate): boolean {
 
 /** Binned rows or a paraboloid in place of a costly term, where they are as good. */
 function cheapened(whole: Estimation): Estimation {
-  const few = approximated(whole, 300, 0.01);
-  const estimation = few === whole ? approximated(whole, 2000, 0.02) : few;
+  const few = withCoarseTerm(whole, 300, 0.01);
+  const estimation = few === whole ? withCoarseTerm(whole, 2000, 0.02) : few;
   const { term, optimum, covariance, hasErrors } = estimation;
   if (!term.isQuadratic && !(term.cost > COSTLY && hasErrors && rankOf(estimation) === optimum.theta.length))
     return estimation;

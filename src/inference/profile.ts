@@ -4,7 +4,7 @@ import { clamp } from '../numeric/bounded-step';
 import { columnLengths } from '../numeric/qr';
 import { crossing, findRoot, type Probe } from '../numeric/root';
 import type { Range } from '../protocol/declaration';
-import { dot } from '../numeric/dependence';
+import { dot } from '../numeric/vector';
 import { boundsOf, type Estimation } from './estimation';
 import { minimise, type Effort, type Optimum } from './optimum';
 import type { Quantity } from './quantity';

@@ -1,7 +1,8 @@
 import { groups, mean, minIndex, range, sum, variance } from 'd3-array';
 import { randomGamma, randomLcg, randomNormal } from 'd3-random';
 import { CholeskyDecomposition, Matrix, solve } from 'ml-matrix';
-import { autocorrelationTime, dot } from '../numeric/dependence';
+import { autocorrelationTime } from '../numeric/dependence';
+import { dot } from '../numeric/vector';
 
 /** A density with what is known of its shape. The first mode's covariance sets the units. */
 export interface Target {

@@ -1,8 +1,8 @@
 import { bisectRight, range } from 'd3-array';
-import { dot } from '../numeric/dependence';
+import { dot } from '../numeric/vector';
 import type { Range } from '../protocol/declaration';
 import { Estimator } from './estimate';
-import { approximated, boundsOf, componentsOf, quantileFor, type Estimation } from './estimation';
+import { withCoarseTerm, boundsOf, componentsOf, quantileFor, type Estimation } from './estimation';
 import { quantileOfSorted, ranksAround, sortedAt } from '../numeric/quantile';
 import type { Inference } from './infer';
 import type { Posterior } from './posterior';
@@ -149,8 +149,8 @@ export function bandOf(
 }
 
 function forDrawing(estimation: Estimation): Estimation {
-  const coarsest = approximated(estimation, 100, 0.02);
-  return coarsest === estimation ? approximated(estimation, 1000, 0.02) : coarsest;
+  const coarsest = withCoarseTerm(estimation, 100, 0.02);
+  return coarsest === estimation ? withCoarseTerm(estimation, 1000, 0.02) : coarsest;
 }
 
 /** Where the covariance expects all coordinates given the held ones, and the rise that it expects. */

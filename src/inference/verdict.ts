@@ -62,3 +62,6 @@ export function doubtsAbout(estimator: Estimator): string[] {
   }
   return doubts;
 }
+
+/** The verdict on a posterior that gives no reason for doubt. */
+export const SAMPLED = 'The sampler converged on the posterior.';

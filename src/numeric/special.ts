@@ -12,6 +12,9 @@ export { default as trigamma } from '@stdlib/math-base-special-trigamma';
 
 export const LN_2PI = Math.log(2 * Math.PI);
 
+/** The level of the tests that make Stima leave a textbook assumption. */
+export const CLEAR_EVIDENCE = 0.005;
+
 /** Asking for the upper tail keeps the digits that 1 − p would lose. */
 export type Tail = 'lower' | 'upper';
 

@@ -1,7 +1,7 @@
 import { range } from 'd3-array';
 import { Matrix, solve } from 'ml-matrix';
 import { checkCorrelations } from '../inference/inputs';
-import { dot } from '../numeric/dependence';
+import { dot } from '../numeric/vector';
 import type { Request } from '../protocol/request';
 import { isRefusal, type Estimate, type Fit, type Note, type Result } from '../protocol/result';
 import { labelsOf, type Input, type Origin } from './inputs';

@@ -15,6 +15,7 @@ export const binomialNoise: Noise = {
     wording: 'whole numbers from 0 up to the trials',
   },
   variance: (mean, { exposure }, row) => mean * (1 - mean / (exposure?.[row] ?? 1)),
+  isProbability: true,
   range: [0, 1],
   isObserved: true,
   loss({ y, exposure }, barrier) {

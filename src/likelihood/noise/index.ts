@@ -26,6 +26,8 @@ export interface Noise {
   loss(rows: Rows, barrier: Barrier): Loss;
   /** The variance of a row's y about its mean, up to the dispersion. */
   variance(mean: number, rows: Rows, row: number): number;
+  /** f is a probability, and the exposure a number of trials. */
+  isProbability?: boolean;
   /** The values that f can take. */
   range?: [low: number, high: number];
   /** Its covariance is the inverse of the observed information, which takes the formula's second derivatives. */

@@ -2,7 +2,7 @@ import { sum } from 'd3-array';
 import { randomBinomial } from 'd3-random';
 import { centralRange } from '../../distributions/family';
 import { beta as betaFamily } from '../../distributions/beta';
-import { chiSquareCdf, timesLog } from '../../numeric/special';
+import { chiSquareCdf, CLEAR_EVIDENCE, timesLog } from '../../numeric/special';
 import { findSeries, seriesOf, summaryOfMoments, type Summary } from '../../numeric/summary';
 import type { Step } from '../../protocol/plot';
 import { refuse, type Note, type Refusal } from '../../protocol/result';
@@ -164,7 +164,7 @@ function noteOnDispersion(summary: Summary, options: ProportionOptions): Note[] 
   const pearson = sum(values, (k, row) => (k - trials[row] * p) ** 2 / (trials[row] * p * (1 - p)));
   // X² needs a few of each outcome on a row.
   const isTestable = degrees > 0 && Math.min(p, 1 - p) * sum(trials) >= 2 * values.length;
-  if (!isTestable || pearson < 1.1 * degrees || chiSquareCdf(pearson, degrees, 'upper') >= 0.005) return [];
+  if (!isTestable || pearson < 1.1 * degrees || chiSquareCdf(pearson, degrees, 'upper') >= CLEAR_EVIDENCE) return [];
   const message = `The rows vary ${brief(pearson / degrees, 2)} times as much as trials with one probability would. This is the proportion of these rows together, and new rows would differ from it by more.`;
   return [{ code: 'overdispersed', message, warning: true }];
 }

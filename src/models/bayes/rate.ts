@@ -1,7 +1,7 @@
 import { randomPoisson } from 'd3-random';
 import { centralRange } from '../../distributions/family';
 import { gamma } from '../../distributions/gamma';
-import { chiSquareCdf, timesLog } from '../../numeric/special';
+import { chiSquareCdf, CLEAR_EVIDENCE, timesLog } from '../../numeric/special';
 import { findSeries, seriesOf, summaryOfMoments, type Summary } from '../../numeric/summary';
 import type { Step } from '../../protocol/plot';
 import { centralInterval } from '../interval';
@@ -168,7 +168,7 @@ function dispersionOf(summary: Summary): number {
   return events >= FEWEST_EVENTS &&
     dispersion > 1.1 &&
     rows > 1.5 &&
-    chiSquareCdf(dispersion * (rows - 1), rows - 1, 'upper') < 0.005
+    chiSquareCdf(dispersion * (rows - 1), rows - 1, 'upper') < CLEAR_EVIDENCE
     ? dispersion
     : 1;
 }

@@ -10,7 +10,7 @@ import type { Fit, Note } from '../../protocol/result';
 import { listed } from '../../protocol/words';
 import { asShown, brief } from '../../report/round';
 import { thinned } from './search/sample';
-import type { Examined, Scatter } from './fit';
+import type { Examined, Scatter } from './scatter';
 import { periodsOf } from './labelling';
 import type { CurveOptions } from './options';
 

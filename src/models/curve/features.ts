@@ -9,9 +9,12 @@ import {
   termsOf,
   type Expression,
 } from '../../formula/expression';
+import type { Estimation } from '../../inference/estimation';
 import { minimise, type Optimum } from '../../inference/optimum';
 import { meanFunctionOf } from '../../likelihood/regression';
-import { termOf, type Problem, type Shape } from './problem';
+import type { CurveOptions } from './options';
+import { termOf, type Problem, type BoundedMean } from './problem';
+import type { Examined, Scatter } from './scatter';
 
 /** A term of the formula whose place in the data, or whose frequency, has to be searched for. */
 export interface Feature {
@@ -29,13 +32,13 @@ export function isWave(node: Expression, parameters: string[]): boolean {
 }
 
 /** The angle of each wave in the formula. */
-export function anglesOf({ expression, parameters }: Pick<Shape, 'expression' | 'parameters'>): Expression[] {
+export function anglesOf({ expression, parameters }: Pick<BoundedMean, 'expression' | 'parameters'>): Expression[] {
   const within = (node: Expression): Expression[] =>
     isWave(node, parameters) ? childrenOf(node) : childrenOf(node).flatMap(within);
   return within(expression);
 }
 
-export function hasWave(shape: Shape): boolean {
+export function hasWave(shape: BoundedMean): boolean {
   return anglesOf(shape).length > 0;
 }
 
@@ -112,4 +115,49 @@ export function chanceOf(
   const upcrossings =
     kind === 'wave' ? 1 + 0.36 * places * Math.sqrt(square) : 1 + places * (0.127 * Math.sqrt(square) + 0.22);
   return square < Infinity ? -Math.expm1(-upcrossings * Math.exp(-square / 2)) : 0;
+}
+
+/** A feature that chance explains, with that chance. */
+export interface Unfound {
+  feature: Feature;
+  chance: number;
+}
+
+/** A feature whose amplitude is this many errors from zero is there, however much data was searched. */
+const PLAINLY_THERE = 12;
+const MOST_CHANCE = 0.05;
+
+export function unfoundFeatures(
+  fit: Examined & Scatter,
+  estimation: Estimation,
+  { start = {}, shared = [] }: CurveOptions,
+): Unfound[] {
+  const { problem, optimum, dispersion, inflation, degrees } = fit;
+  const { parameters, bounds } = problem.shape;
+  return featuresOf(problem).flatMap((feature) => {
+    const { amplitudes, place, kind } = feature;
+    const isPlaced =
+      (Object.hasOwn(start, parameters[place]) && optimum.elsewhere !== 'replaced') ||
+      shared.includes(parameters[place]);
+    const isPlain =
+      estimation.hasErrors &&
+      amplitudes.some(
+        (j) =>
+          !estimation.unidentifiable.includes(j) &&
+          Math.abs(optimum.theta[j]) > PLAINLY_THERE * Math.hypot(...estimation.covariance[j]),
+      );
+    if (isPlaced || isPlain || degrees === 0) return [];
+    const { min = 0, max = 0 } = problem.rows.abscissa ?? {};
+    const share = kind === 'peak' ? Math.min((bounds[place][1] - bounds[place][0]) / (max - min), 1) : 1;
+    // Dependent residuals are worth fewer rows, so the degrees of freedom and the places searched shrink by their inflation.
+    const chance = chanceOf(
+      feature,
+      problem,
+      optimum,
+      dispersion * inflation,
+      degrees === Infinity ? degrees : fit.residualDegrees / inflation,
+      share / inflation,
+    );
+    return chance > MOST_CHANCE ? [{ feature, chance }] : [];
+  });
 }

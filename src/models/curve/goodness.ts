@@ -11,9 +11,10 @@ import type { Fit, Fix, Note } from '../../protocol/result';
 import { brief, pIs } from '../../report/round';
 import { COUNT_QUANTITIES, countStatistics } from '../counts/deviance';
 import { countFitTest } from '../counts/fit-test';
-import { isStated, type CurveFit } from './fit';
+import type { CurveFit } from './fit';
 import type { CurveOptions } from './options';
 import { hasErrorBars } from './problem';
+import { isStated } from './scatter';
 
 export const CURVE_QUANTITIES: Record<string, Quantity> = {
   ...COUNT_QUANTITIES,

@@ -6,7 +6,7 @@ import { clamp } from '../../numeric/bounded-step';
 import type { Linearised } from '../../numeric/least-squares';
 import { columnLengths } from '../../numeric/qr';
 import { meansOf } from '../../likelihood/regression';
-import type { Problem, Shape } from './problem';
+import type { Problem, BoundedMean } from './problem';
 import { thinned } from './search/sample';
 import { separableOf } from './search/separable';
 import { anglesOf } from './features';
@@ -83,7 +83,7 @@ export function periodsOf({ shape, curve }: Problem, theta: number[]): Map<numbe
 
 /** Exchanges groups of parameters until their order is the start's. Each counts by its effect on the curve. */
 function inOrder(
-  shape: Shape,
+  shape: BoundedMean,
   from: number[],
   wanted: (number | undefined)[],
   weights: number[],
@@ -109,7 +109,7 @@ function inOrder(
 }
 
 /** The parameters of each term, with terms that share a nonlinear parameter taken together. */
-function interchangeableParts({ expression, parameters, linear }: Shape): number[][] {
+function interchangeableParts({ expression, parameters, linear }: BoundedMean): number[][] {
   const features: number[][] = [];
   for (const { node } of termsOf(expression)) {
     const own = [...namesIn(node)].map((name) => parameters.indexOf(name)).filter((j) => j >= 0);

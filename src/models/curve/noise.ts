@@ -1,6 +1,7 @@
-import { sum } from 'd3-array';
+import { median, sum } from 'd3-array';
 import { estimationOf, rankOf } from '../../inference/estimation';
 import { minimise } from '../../inference/optimum';
+import { byName } from '../../inference/settings';
 import type { Noise } from '../../likelihood/noise';
 import { binomialNoise } from '../../likelihood/noise/binomial';
 import { gaussianNoise } from '../../likelihood/noise/gaussian';
@@ -8,11 +9,12 @@ import { poissonNoise, quasiPoissonNoise } from '../../likelihood/noise/poisson'
 import { proportionalNoise } from '../../likelihood/noise/proportional';
 import { meansOf, regressionTerm } from '../../likelihood/regression';
 import type { Rows } from '../../likelihood/rows';
-import { chiSquareCdf } from '../../numeric/special';
-import { seriesOf } from '../../numeric/summary';
-import { firstInadmissible, type Problem } from './problem';
+import { chiSquareCdf, CLEAR_EVIDENCE } from '../../numeric/special';
+import { findSeries, seriesOf } from '../../numeric/summary';
+import type { CurveOptions } from './options';
+import { firstInadmissible, hasErrorBars, type Problem } from './problem';
 import { thinned } from './search/sample';
-import { parametersOf, type Solved } from './solve';
+import { parametersOf, solve, solveNear, type Solved } from './solve';
 
 /** The restricted −2 ln L must gain more than this before equal scatter is left. */
 const CLEAR_GAIN = 4;
@@ -20,8 +22,46 @@ const CLEAR_GAIN = 4;
 const MOST_ROWS = 1000;
 const FEWEST_DEGREES = 2;
 
+/** With more groups than this, each starts from the fit of the first, and is searched only if that leads astray. */
+const MOST_SEARCHED = 10;
+/** A fit has gone astray if its deviance per row is this many times the groups' median. */
+const ASTRAY = 5;
+
+/** Each group's own best fit, under the noise that was stated or else the one that the residuals support. */
+export function solveEach(problems: Problem[], options: CurveOptions): { separate: Solved[]; favoured?: Noise } {
+  const start = byName(options.start);
+  const under = (noise: Noise, hints: number[][] = []): Solved[] => {
+    const own = problems.map((problem) => ({ ...problem, noise }));
+    const first = solve(own[0], start, hints[0]);
+    const near = own.map((problem, i) =>
+      i === 0 ? first : own.length > MOST_SEARCHED ? solveNear(problem, hints[i] ?? first.optimum.theta) : undefined,
+    );
+    const usual = median(near, (fit) => fit && fit.optimum.value / fit.term.count) ?? 0;
+    return near.map((fit, i) =>
+      fit && (i === 0 || fit.optimum.value / fit.term.count <= ASTRAY * usual) ? fit : solve(own[i], start, hints[i]),
+    );
+  };
+  const [{ noise: stated, summary }] = problems;
+  const isOpen = !hasErrorBars(problems[0]) && !findSeries(summary, 'trials');
+  const guess = isOpen && !options.likelihood ? likelyNoise(problems) : stated;
+  let separate = under(guess);
+  const isProper = ({ optimum }: Solved): boolean => optimum.value < Infinity;
+  if (guess !== stated && !separate.every(isProper)) separate = under(stated);
+  if (
+    !isOpen ||
+    !separate.every(isProper) ||
+    (options.likelihood && !stated.isSquares) ||
+    separate[0].problem.noise.isProbability
+  )
+    return { separate };
+
+  const { noise, starts } = supportedNoise(separate);
+  if (options.likelihood) return { separate, favoured: noise.isSquares || noise === poissonNoise ? undefined : noise };
+  return { separate: noise === separate[0].problem.noise ? separate : under(noise, starts) };
+}
+
 /** What to search under before the residuals are known. */
-export function likelyNoise(problems: Problem[]): Noise {
+function likelyNoise(problems: Problem[]): Noise {
   if (!problems.every(({ rows }) => firstInadmissible(poissonNoise, rows) < 0)) return gaussianNoise;
   const highest = problems.reduce((most, { summary }) => Math.max(most, seriesOf(summary, 'y').max), 0);
   const isProbability = highest === 1 && !problems[0].rows.exposure && !problems[0].shape.linear.includes(true);
@@ -29,7 +69,7 @@ export function likelyNoise(problems: Problem[]): Noise {
 }
 
 /** The kind of scatter that the residuals support, with each group's parameters under it. */
-export function supportedNoise(fits: Solved[]): { noise: Noise; starts: number[][] } {
+function supportedNoise(fits: Solved[]): { noise: Noise; starts: number[][] } {
   const [equal, ...unequal] = [gaussianNoise, quasiPoissonNoise, proportionalNoise].map((noise) => {
     const parts = fits.map((fit) => evidenceFor(noise, fit));
     const [squares, degrees] = [sum(parts, (part) => part.squares), sum(parts, (part) => part.degrees)];
@@ -58,7 +98,12 @@ export function supportedNoise(fits: Solved[]): { noise: Noise; starts: number[]
 /** Whether the variance of counts is their mean: within a factor of two, or 15%, and not clearly off. */
 function isUnitDispersion(pearson: number, degrees: number): boolean {
   const [ratio, tail] = [pearson / degrees, chiSquareCdf(pearson, degrees)];
-  return degrees >= 5 && ratio > 0.5 && ratio < 2 && (Math.abs(tail - 0.5) < 0.495 || Math.abs(ratio - 1) < 0.15);
+  return (
+    degrees >= 5 &&
+    ratio > 0.5 &&
+    ratio < 2 &&
+    (Math.min(tail, 1 - tail) > CLEAR_EVIDENCE || Math.abs(ratio - 1) < 0.15)
+  );
 }
 
 /** Pearson's X². A row that cannot vary adds nothing. */

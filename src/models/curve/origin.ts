@@ -11,7 +11,7 @@ import {
 } from '../../formula/expression';
 import type { Series } from '../../numeric/summary';
 import type { Curve } from './names';
-import type { Shape } from './problem';
+import type { BoundedMean } from './problem';
 
 /** The same family of curves, with some parameters taken at an x within the data and not at x = 0. */
 export interface Origin {
@@ -27,7 +27,7 @@ const FAR = 2;
 /** Undefined where x is near zero or the formula has nothing to move. Only a `movable` parameter that occurs once is moved. */
 export function originFor(
   { expression, data }: Curve,
-  shape: Shape,
+  shape: BoundedMean,
   movable: string[],
   abscissas: Series[],
 ): Origin | undefined {

@@ -20,7 +20,7 @@ import type { CurveOptions } from './options';
 import { originFor, type Origin } from './origin';
 
 /** The mean function, with numbers in place of `pi` and the fixed parameters, and the bounds of the free ones. */
-export interface Shape extends MeanFunction {
+export interface BoundedMean extends MeanFunction {
   bounds: Bounds;
 }
 
@@ -28,8 +28,8 @@ export interface Shape extends MeanFunction {
 export interface Problem {
   curve: Curve;
   /** With the measured inputs at their values, and the same with them as parameters, if the formula names any. */
-  shape: Shape;
-  measuredShape?: Shape;
+  shape: BoundedMean;
+  measuredShape?: BoundedMean;
   origin?: Origin;
   /** Only the rows within the range. */
   summary: Summary;
@@ -130,7 +130,7 @@ function shapesOf(
 ): Pick<Problem, 'shape' | 'measuredShape' | 'origin'> {
   const [fixed, bounds, given] = [byName(options.fixed), byName(options.bounds), byName(options.given)];
   const free = curve.parameters.filter((name) => !fixed.has(name) && !given.has(name));
-  const shapeIn = (parameters: string[], formula: Curve['expression']): Shape => {
+  const shapeIn = (parameters: string[], formula: Curve['expression']): BoundedMean => {
     const expression = substitute(formula, (name) => {
       if (parameters.includes(name) || curve.data.includes(name)) return undefined;
       return constant(fixed.get(name) ?? given.get(name)?.value ?? Math.PI);

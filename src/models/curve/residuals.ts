@@ -2,10 +2,11 @@ import { cumsum, range, sum } from 'd3-array';
 import { tabulate } from '../../formula/compile';
 import { finiteSlope } from '../../likelihood/regression';
 import { pickRows, type Rows } from '../../likelihood/rows';
-import { dependenceOf, dot, orthonormalised, type Dependence } from '../../numeric/dependence';
+import { dependenceOf, type Dependence } from '../../numeric/dependence';
 import { fisherTail } from '../../numeric/special';
 import { rangeOf } from '../../numeric/moments';
 import { traceOf } from '../../numeric/trace';
+import { dot, orthonormalised } from '../../numeric/vector';
 import type { Problem } from './problem';
 
 /** What the residuals show along x. */

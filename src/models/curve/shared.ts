@@ -9,9 +9,9 @@ import { chiSquareCdf, fisherTail } from '../../numeric/special';
 import { isRefusal, refuse, type Fitted, type Refusal } from '../../protocol/result';
 import { listed } from '../../protocol/words';
 import { pIs } from '../../report/round';
-import type { Scatter } from './fit';
 import type { CurveOptions } from './options';
 import { hasErrorBars, termOf } from './problem';
+import type { Scatter } from './scatter';
 import { parametersOf, type Solved } from './solve';
 
 /** The groups at their joint minimum. */

@@ -33,7 +33,7 @@ export interface Solution extends Optimum {
  * and otherwise the best that a search finds. `hint` is one more place to descend from.
  */
 export function solve(problem: Problem, given: Map<string, number>, hint?: number[]): Solved {
-  // A start at x = 0 says little about a parameter that is taken elsewhere.
+  // Starting values refer to x = 0, so those of parameters that are fitted about another origin are dropped.
   const start = new Map([...given].filter(([name]) => !problem.origin?.atZero.has(name)));
   // Errors in x are left out of the search, and taken in for the last descent.
   const { errorSources, rows } = problem;
@@ -46,7 +46,7 @@ export function solve(problem: Problem, given: Map<string, number>, hint?: numbe
     : problem;
   const [term, plainTerm] = [termOf(problem), errorSources && termOf(plain)];
   const found = bestOptimum(plain, plainTerm ?? term, start, hint);
-  return settled(
+  return finishFit(
     problem,
     term,
     errorSources && found.value < Infinity ? { ...found, ...minimise(term, found.theta, effortFor(problem)) } : found,
@@ -59,16 +59,17 @@ export function solveNear(problem: Problem, theta: number[]): Solved | undefined
   const term = termOf(problem);
   const optimum = minimise(term, theta, { ...effortFor(problem), damping: 1e-3, iterations: 30 });
   const start = new Map(problem.shape.parameters.map((name, j) => [name, theta[j]]));
-  return isSound(problem, term, optimum) ? settled(problem, term, optimum, start) : undefined;
+  return isSound(problem, term, optimum) ? finishFit(problem, term, optimum, start) : undefined;
 }
 
-function settled(problem: Problem, term: Term, best: Solution, start: Map<string, number>): Solved {
+/** Takes the last Gauss–Newton step, and the usual one among labellings that give the same curve. */
+function finishFit(problem: Problem, term: Term, best: Solution, start: Map<string, number>): Solved {
   if (best.value === Infinity) return { problem, term, optimum: best };
   const last = finished(best);
   const theta = relabelled(problem, last, start);
   const other = theta === last.theta ? undefined : term.linearise?.(theta);
   const isSame =
-    other && other.value <= Math.max(best.value, term.value(last.theta)) * (1 + 1e-6) + 1e-9 * slack(problem);
+    other && other.value <= Math.max(best.value, term.value(last.theta)) * (1 + 1e-6) + 1e-9 * devianceScale(problem);
   return { problem, term, optimum: isSame ? { ...last, theta, next: theta, factor: other.factor } : last };
 }
 
@@ -80,7 +81,7 @@ export function parametersOf({ shape: { parameters, bounds, linear }, origin, ro
   }));
 }
 
-/** A gain of ε times the value per row is a step of √ε standard errors. */
+/** A descent ends within 10⁻⁸ standard errors of the minimum, or with many rows within 0.03, before its last step. */
 function effortFor({ shape, rows }: Problem): Effort {
   const isLarge = rows.y.length > MANY_ROWS;
   return { bounds: shape.bounds, relative: (isLarge ? 1e-3 : 1e-16) / rows.y.length, iterations: isLarge ? 40 : 200 };
@@ -96,48 +97,58 @@ function bestOptimum(problem: Problem, term: Term, start: Map<string, number>, h
   if (term.isQuadratic) return minimise(term, given, effort);
 
   const isComplete = shape.parameters.every((name) => start.has(name));
-  const direct = isComplete ? [fromAfar(problem, term, given)] : [];
+  const direct = isComplete ? [descendCoarseToFine(problem, term, given)] : [];
   if (term.cost > MANY_ROWS && direct.some((optimum) => isSound(problem, term, optimum))) return direct[0];
 
   const isPlaced = shape.parameters.some((name, j) => start.has(name) && !shape.linear[j]);
-  const optima = [...direct, ...searched(problem, term, start), ...(hint ? [minimise(term, hint, effort)] : [])];
+  const optima = [...direct, ...searchOptima(problem, term, start), ...(hint ? [minimise(term, hint, effort)] : [])];
   const near = bestOf(optima) ?? minimise(term, given, effort);
-  if (!isPlaced) return { ...improved(problem, term, near), others: optima.filter(({ converged }) => converged) };
-  const anywhere = bestOf([near, ...searched(problem, term, new Map())]) ?? near;
+  if (!isPlaced)
+    return { ...followResiduals(problem, term, near), others: optima.filter(({ converged }) => converged) };
+  const anywhere = bestOf([near, ...searchOptima(problem, term, new Map())]) ?? near;
   if (anywhere === near) return near;
   if (!isSound(problem, term, near)) return { ...anywhere, elsewhere: 'replaced' };
   const dispersion =
-    noise.isDispersed && !hasErrorBars(problem) ? Math.max(anywhere.value / term.count, 1e-20 * slack(problem)) : 1;
+    noise.isDispersed && !hasErrorBars(problem)
+      ? Math.max(anywhere.value / term.count, 1e-20 * devianceScale(problem))
+      : 1;
   return isSound(problem, term, anywhere) && near.value - anywhere.value > CLEARLY_BETTER * dispersion
     ? { ...near, elsewhere: 'better' }
     : near;
 }
 
+/** For each row of counts. */
+const PLAUSIBLE_DEVIANCE = 2;
+
 /** The search runs on a sample, and each of its finds is then taken to a minimum of the real term. */
-function searched(problem: Problem, term: Term, kept: Map<string, number>): Optimum[] {
+function searchOptima(problem: Problem, term: Term, kept: Map<string, number>): Optimum[] {
   const { shape, noise } = problem;
   const polished = (evenness?: number): Optimum[] =>
     search(shape, sampleOf(problem, evenness), kept).map((theta) => minimise(term, theta, effortFor(problem)));
   const optima = polished();
-  const fitsWell = optima.some(({ converged, value }) => converged && value < 2 * term.count);
+  const fitsWell = optima.some(({ converged, value }) => converged && value < PLAUSIBLE_DEVIANCE * term.count);
   // Stray zeros, as in dead channels, may have outweighed everything else, so try again with more even weights.
   return noise.isSquares || fitsWell || shape.linear.every(Boolean) ? optima : [...optima, ...polished(3)];
 }
 
+const MOST_MOVES = 4;
+/** A moved feature is worth a descent if its deviance starts within this factor of the best. */
+const PROMISING = 1.05;
+
 /** Moves a peak or a wave to what the residuals still show, for as long as that gains. */
-function improved(problem: Problem, term: Term, from: Optimum): Optimum {
+function followResiduals(problem: Problem, term: Term, from: Optimum): Optimum {
   const startsFrom = leftoverStarts(problem);
   let best = from;
-  for (let round = 0, before; best !== before && best.value < Infinity && round < 4; round++) {
+  for (let round = 0, before; best !== before && best.value < Infinity && round < MOST_MOVES; round++) {
     before = best;
-    const starts = startsFrom(best.theta).filter((theta) => term.value(theta) < 1.05 * best.value);
+    const starts = startsFrom(best.theta).filter((theta) => term.value(theta) < PROMISING * best.value);
     best = bestOf([best, ...starts.map((theta) => minimise(term, theta, effortFor(problem)))]) ?? best;
   }
   return best;
 }
 
 /** Descends on few rows first, so that all the rows are mostly needed for one or two passes. */
-function fromAfar(problem: Problem, term: Term, start: number[]): Optimum {
+function descendCoarseToFine(problem: Problem, term: Term, start: number[]): Optimum {
   const { shape, rows, noise } = problem;
   const effort = effortFor(problem);
   const cautious = { ...effort, damping: 1e-3 };
@@ -158,6 +169,6 @@ function isSound(problem: Problem, term: Term, optimum: Optimum): boolean {
 }
 
 /** A change of the deviance that is small beside the data, for a fit so exact that its own value is no guide. */
-function slack({ rows: { y, sigma }, noise }: Problem): number {
+function devianceScale({ rows: { y, sigma }, noise }: Problem): number {
   return noise.isSquares ? y.reduce((most, value, row) => Math.max(most, (value / (sigma?.[row] || 1)) ** 2), 0) : 1;
 }

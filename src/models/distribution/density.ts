@@ -21,7 +21,7 @@ import { parametersOf, solve, type Solved } from '../curve/solve';
 import type { StatefulFit } from '../model';
 import { spaced } from '../plots/graph';
 import { written } from '../working';
-import { report, type DistributionState, type Extras } from './fit';
+import { inferFamily, type DistributionState, type Extras } from './infer';
 import { isUnfit, maximise } from './maximise';
 import type { SampleData } from './observations';
 import type { DistributionOptions } from './options';
@@ -202,7 +202,7 @@ export function fitDensity(
           ]
         : notes,
   };
-  return report({ ...fitted, estimation: { ...estimation, withheld } }, settings, extras, onProgress);
+  return inferFamily({ ...fitted, estimation: { ...estimation, withheld } }, settings, extras, onProgress);
 }
 
 const IMPOSSIBLE: Distribution = {

@@ -1,221 +1,64 @@
-import { range } from 'd3-array';
-import { isMixture, mixtureOf } from '../../distributions/mixture';
-import { parseFormula } from '../../formula/parse';
-import { infer, type Inference } from '../../inference/infer';
-import { roughError } from '../../inference/profile';
-import {
-  constantQuantity,
-  formulaQuantity,
-  LOG,
-  LOGIT,
-  type Quantities,
-  type Quantity,
-} from '../../inference/quantity';
-import { wantsPosterior } from '../../inference/settings';
-import { verdictOf } from '../../inference/verdict';
-import { isRefusal, type Estimate, type Note, type Refusal } from '../../protocol/result';
+import { familyOf } from '../../distributions';
+import { mixtureOf } from '../../distributions/mixture';
+import { checkSettings } from '../../inference/settings';
+import type { Summary } from '../../numeric/summary';
+import { isRefusal, refuse, type Refusal } from '../../protocol/result';
 import { brief } from '../../report/round';
-import type { StatefulFit } from '../model';
-import { fitTest } from './fit-test';
-import { labelOf } from './labels';
-import { isUnfit, maximise, type FamilyFit } from './maximise';
+import type { Ranking } from '../model';
+import { fitDensity } from './density';
+import { inferFamily, type DistributionFit, type DistributionState } from './infer';
+import { isUnfit, maximise } from './maximise';
+import { dataOf, type SampleData } from './observations';
 import type { DistributionOptions } from './options';
+import { noteOnUnfit, rankFamilies } from './rank';
 
-export type DistributionState = FamilyFit & { inference: Inference };
-
-/** What a typed density adds to its fit. */
-export interface Extras {
-  quantities?: (known: Quantities) => Quantities;
-  doubts?: string[];
-  notes?: Note[];
-}
-
-/** The estimates, the fit test and the notes of a family that has been maximised. */
-export function report(
-  found: FamilyFit,
+/** A typed density, the chosen family or a mixture of it, or else all families that admit the data, ranked by AIC. */
+export function fitDistribution(
+  summary: Summary,
   options: DistributionOptions,
-  extras: Extras = {},
   onProgress?: (done: number) => void,
-): StatefulFit<DistributionState> | Refusal {
-  const { family, data } = found;
-  const surplus = surplusComponent(found, options);
-  const fitted =
-    surplus && !wantsPosterior(options)
-      ? { ...found, estimation: { ...found.estimation, withheld: [...found.estimation.parameters.keys()] } }
-      : found;
-  const { estimation } = fitted;
-  const names = family.parameters.map(({ name }) => name);
-  const count = isMixture(family) ? family.componentsAt([]).length : 0;
-  if (isMixture(family)) names.splice(-family.base.parameters.length, 0, `weight${count}`);
-  const quantities = (known: Quantities): Quantities =>
-    new Map([
-      ...lastWeight(count, known),
-      ...(extras.quantities?.(known) ?? []),
-      ...distributionQuantities(fitted, options),
-    ]);
-  const inference = infer(
-    estimation,
-    {
-      names,
-      quantities,
-      derived: (): Record<string, string> => (family.mean ? { expectedValue: family.mean } : {}),
-      onProgress,
-    },
+): Ranking<DistributionState> | Refusal {
+  const data = dataOf(summary, options);
+  if (isRefusal(data)) return data;
+  const { family, components = 1, density, preset, percentile = 50 } = options;
+  const isTyped = Boolean(density?.trim() || preset);
+  if (isTyped && components > 1)
+    return refuse('option', 'A mixture is made of a family. For a typed density, write out its parts.', {
+      fixes: [{ label: 'One component', options: { components: null } }],
+    });
+  const outcome = isTyped
+    ? fitDensity(data, options, onProgress)
+    : family || components > 1
+      ? fitFamily(data, options, onProgress)
+      : rankFamilies(data, options, onProgress);
+  if (isRefusal(outcome)) return outcome;
+  const { fits, notes } = 'fits' in outcome ? outcome : { fits: [outcome], notes: [] };
+  const meant = Number(brief(100 * percentile));
+  const question = {
+    code: 'fraction',
+    message: `Percentile ${percentile} is the value that only ${percentile}% lie below. Did you mean ${meant}?`,
+    warning: true,
+    fixes: [{ label: `Percentile ${meant}`, options: { percentile: meant } }],
+  };
+  return { fits, notes: [...(percentile < 1 ? [question] : []), ...notes, ...data.notes] };
+}
+
+function fitFamily(
+  data: SampleData,
+  options: DistributionOptions,
+  onProgress?: (done: number) => void,
+): DistributionFit | Refusal {
+  const { family: id = 'normal', components = 1 } = options;
+  const family = components > 1 ? mixtureOf(familyOf(id), components) : familyOf(id);
+  const fault = checkSettings(
     options,
+    family.parameters.map(({ name }) => name),
+    `the ${family.name} distribution`,
   );
-  if (isRefusal(inference)) return inference;
-  const { estimates } = inference.fit;
-  if (estimates.percentile && family.support === 'counts') estimates.percentile = wholeNumbers(estimates.percentile);
-
-  const test = data.censored ? { statistics: {}, notes: [] } : fitTest(fitted);
-  const doubts = [...(extras.doubts ?? []), ...(surplus ? [surplus] : []), ...inference.doubts];
-  return {
-    family: family.id,
-    n: data.sample.n,
-    ...inference.fit,
-    statistics: { ...test.statistics, ...criteriaOf(fitted), ...inference.fit.statistics },
-    notes: [
-      ...(doubts.length > 0 || inference.posterior
-        ? [verdictOf(doubts, 'The sampler converged on the posterior.')]
-        : []),
-      assumptionsOf(fitted),
-      ...test.notes,
-      ...(inference.posterior ? [] : notesOnLimits(fitted, estimates)),
-      ...(extras.notes ?? []),
-      ...inference.notes,
-    ],
-    state: { ...fitted, inference },
-  };
-}
-
-/** The parameters' values and the information criteria alone, which take no work beyond the maximum. */
-export function reportBriefly(fitted: FamilyFit): StatefulFit<DistributionState> {
-  const { parameters, optimum } = fitted.estimation;
-  const values = parameters.map(
-    ({ name, transform }, j) => [name, { value: transform.toValue(optimum.theta[j]) }] as const,
-  );
-  return {
-    family: fitted.family.id,
-    n: fitted.data.sample.n,
-    estimates: Object.fromEntries(values),
-    statistics: criteriaOf(fitted),
-    notes: [
-      {
-        code: 'abridged',
-        message: 'Among so many groups, only the best family has errors and a fit test.',
-        fixes: [{ label: 'Fit this family to every group', options: { family: fitted.family.id } }],
-      },
-    ],
-  };
-}
-
-/** Measured inputs are not counted as parameters. */
-export function criteriaOf({ family, estimation, data }: FamilyFit): Record<'logLikelihood' | 'aic' | 'bic', number> {
-  const k = family.parameters.filter(({ name }) => estimation.parameters.some((each) => each.name === name)).length;
-  const { value } = estimation.optimum;
-  return { logLikelihood: -value / 2, aic: value + 2 * k, bic: value + k * Math.log(data.sample.n) };
-}
-
-function assumptionsOf({ family, data: { isRounded, step = 0, window } }: FamilyFit): Note {
-  const hasCells = isRounded && family.support !== 'counts';
-  const rounding = hasCells ? `, rounded to steps of ${brief(step)}` : '';
-  const seen = window
-    ? `, seen only ${[window[0] > -Infinity && `from ${brief(window[0])}`, window[1] < Infinity && `up to ${brief(window[1])}`].filter(Boolean).join(' ')}`
-    : '';
-  const fixes = hasCells ? [{ label: 'Take the values as exact', options: { rounded: false } }] : undefined;
-  return {
-    code: 'errors',
-    message: `Errors assume independent values from this distribution${rounding}${seen}.`,
-    ...(fixes && { fixes }),
-  };
-}
-
-/**
- * Says so if one component fewer fits nearly as well. The likelihood ratio of mixtures is not χ², so the threshold is a
- * rule of thumb: 3 for each added parameter, and 2 more.
- */
-function surplusComponent({ family, data, estimation }: FamilyFit, { level }: DistributionOptions): string | undefined {
-  if (!isMixture(family)) return undefined;
-  const count = family.componentsAt([]).length;
-  const fewer = maximise(count > 2 ? mixtureOf(family.base, count - 1) : family.base, data, { level });
-  const gain = isUnfit(fewer) ? Infinity : fewer.estimation.optimum.value - estimation.optimum.value;
-  if (gain > 3 * (family.base.parameters.length + 1) + 2) return undefined;
-  return `The data does not show ${count} components: ${count - 1} ${count > 2 ? 'fit' : 'fits'} about as well, so these values mean little.`;
-}
-
-function lastWeight(count: number, known: Quantities): [string, Quantity][] {
-  const formula = parseFormula(['1', ...range(1, count).map((k) => `weight${k}`)].join(' - '));
-  return count > 0 && !isRefusal(formula)
-    ? [[`weight${count}`, { ...formulaQuantity(formula.expression, known), transform: LOGIT }]]
-    : [];
-}
-
-/** P(X > a), and the smallest x with P(X ≤ x) ≥ percentile/100. For counts the quantile is continuous here, and is rounded up afterwards. */
-function distributionQuantities(
-  { family: { support, mean }, data, estimation, origin, distributionAt }: FamilyFit,
-  { above, percentile }: DistributionOptions,
-): Quantities {
-  const uses = [...estimation.parameters.keys()];
-  const quantities = new Map<string, Quantity>();
-  if (above !== undefined) {
-    const x = support === 'counts' ? Math.floor(above) : above - origin;
-    const isCertain = support !== 'real' && x < 0;
-    quantities.set('probabilityAbove', {
-      value: (theta) => distributionAt(theta).cdf(x, 'upper'),
-      uses: isCertain ? [] : uses,
-      transform: LOGIT,
-    });
-  }
-  if (percentile !== undefined) {
-    const transform = { real: undefined, unit: LOGIT, positive: LOG, 'non-negative': LOG, counts: undefined }[support];
-    quantities.set('percentile', {
-      value: (theta) => distributionAt(theta).quantile(percentile / 100) + origin,
-      uses,
-      transform,
-    });
-  }
-  const meanAt = (theta: number[]): number => distributionAt(theta).mean ?? NaN;
-  const { theta } = estimation.optimum;
-  if (!mean && Number.isFinite(meanAt(theta))) {
-    // Symmetry can hold the mean still, and what quadrature leaves of its changes is rounding.
-    const rounding = 1e-10 * data.sample.sd;
-    const isStill = uses.every(
-      (j) => Math.abs(meanAt(theta.with(j, theta[j] + roughError(estimation, j) / 10)) - meanAt(theta)) < rounding,
-    );
-    const still = Math.abs(meanAt(theta)) < rounding ? 0 : meanAt(theta);
-    quantities.set('expectedValue', isStill ? constantQuantity(still) : { value: meanAt, uses });
-  }
-  return quantities;
-}
-
-function wholeNumbers({ value, interval }: Estimate): Estimate {
-  const whole = (x: number = NaN): number => Math.max(Math.ceil(x), 0);
-  return {
-    value: whole(value),
-    interval: interval && { ...interval, low: whole(interval.low), high: whole(interval.high) },
-  };
-}
-
-/** Why a value or an end of an interval is missing. */
-function notesOnLimits({ family: { parameters }, estimation }: FamilyFit, estimates: Record<string, Estimate>): Note[] {
-  const notes = parameters.flatMap((parameter): Note[] => {
-    const { value, interval } = estimates[parameter.name];
-    const name = labelOf(parameter.name).toLowerCase();
-    if (parameter.kind !== 'limit' || interval?.high !== Infinity) return [];
-    if (value < Infinity) return [{ code: 'open-interval', message: `The data sets no upper limit on the ${name}.` }];
-    return [
-      {
-        code: 'limit',
-        message: `${parameter.atInfinity} The best value of the ${name} is infinite, and its interval runs from ${brief(interval.low ?? parameter.least, 2)} up.`,
-      },
-    ];
-  });
-  if (!estimates.probabilityAbove || estimates.probabilityAbove.interval || estimation.withheld) return notes;
-  return [
-    ...notes,
-    {
-      code: 'certain',
-      message: 'The threshold is out of the reach of this distribution, so the probability has no interval.',
-    },
-  ];
+  if (fault) return fault;
+  const fitted = maximise(family, data, options);
+  if (!isUnfit(fitted)) return inferFamily(fitted, options, {}, onProgress);
+  const fixes =
+    components > 1 ? [{ label: 'One component fewer', options: { components: components - 1 } }] : undefined;
+  return { status: 'refused', reason: { ...noteOnUnfit([fitted]), ...(fixes && { fixes }) } };
 }

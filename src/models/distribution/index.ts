@@ -3,11 +3,11 @@ import type { Model } from '../model';
 import { posteriorNetwork } from '../plots/posterior';
 import { robust } from '../robust';
 import { hasNumbers } from '../suits';
-import type { DistributionState } from './fit';
+import type { DistributionState } from './infer';
 import { QUANTITIES } from './labels';
 import { DISTRIBUTION_OPTIONS, type DistributionOptions } from './options';
 import { distributionPlots } from './plots';
-import { fitDistribution } from './rank';
+import { fitDistribution } from './fit';
 import { chooseWithStatus } from './status';
 import { distributionWorking } from './working';
 

@@ -38,7 +38,7 @@ export function isUnfit(outcome: object): outcome is Unfit {
   return 'reason' in outcome && 'family' in outcome;
 }
 
-/** Two maxima come close in height in a sample smaller than this; in a larger one that would be a coincidence. */
+/** In a smaller sample, profiles also descend from the other starts, since a second maximum may be nearly as likely. */
 const SMALL_SAMPLE = 40;
 
 export function maximise(family: Family, data: SampleData, options: DistributionOptions): FamilyFit | Unfit {
@@ -96,6 +96,7 @@ export function maximise(family: Family, data: SampleData, options: Distribution
   const descend = (theta: number[]): Optimum => minimise(term, theta, effort);
   let optima: Optimum[];
   if (errors) {
+    // The family knows its maximum and its errors, which are independent, so the R factor is diagonal.
     const factor = errors.map((error, j) =>
       [...errors, 0].map((_, k) =>
         k === j ? (Math.sqrt(sample.n) * parameters[j].transform.slope(guesses[0][j])) / error : 0,
@@ -123,7 +124,7 @@ export function maximise(family: Family, data: SampleData, options: Distribution
     return { family, reason: { code: 'no-maximum', message } };
   }
 
-  // A start that is already the top, as a closed form is, keeps all its digits.
+  // A start that is already the maximum, as a closed form is, keeps all its digits.
   const top = starts.some((theta) => theta.every((at, j) => at === optimum.theta[j])) ? optimum : finished(optimum);
   const count = data.censored?.events ?? sample.n;
   const estimation: Estimation = {

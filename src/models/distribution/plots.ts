@@ -12,7 +12,7 @@ import { histogramPlot, type Overlay } from '../plots/histogram';
 import { likelihoodPlots } from '../plots/likelihood';
 import { qqPlot } from '../plots/qq';
 import type { Distribution } from '../../distributions/family';
-import type { DistributionState } from './fit';
+import type { DistributionState } from './infer';
 import type { DistributionOptions } from './options';
 import { survivalPlots } from './survival-plots';
 import { labelOf } from './labels';

@@ -1,71 +1,20 @@
 import { groups, sum } from 'd3-array';
-import { FAMILIES, familyOf } from '../../distributions';
+import { FAMILIES } from '../../distributions';
 import type { Family } from '../../distributions/family';
 import { mixtureOf } from '../../distributions/mixture';
-import { checkSettings, wantsPosterior } from '../../inference/settings';
-import { chiSquareCdf } from '../../numeric/special';
-import type { Summary } from '../../numeric/summary';
+import { wantsPosterior } from '../../inference/settings';
+import { chiSquareCdf, CLEAR_EVIDENCE } from '../../numeric/special';
 import { isRefusal, refuse, type Estimate, type Fix, type Note, type Refusal } from '../../protocol/result';
 import { listed } from '../../protocol/words';
-import { brief } from '../../report/round';
-import type { Ranking, StatefulFit } from '../model';
-import { fitDensity } from './density';
-import { criteriaOf, report, reportBriefly, type DistributionState } from './fit';
+import type { Ranking } from '../model';
+import { criteriaOf, inferFamily, valuesAlone, type DistributionFit, type DistributionState } from './infer';
 import { capitalised } from './labels';
 import { isUnfit, maximise, type FamilyFit, type Unfit } from './maximise';
-import { dataOf, type SampleData } from './observations';
+import type { SampleData } from './observations';
 import type { DistributionOptions } from './options';
 
-type Fit = StatefulFit<DistributionState>;
-
-/** A typed density, the chosen family or a mixture of it, or else all families that admit the data, ranked by AIC. */
-export function fitDistribution(
-  summary: Summary,
-  options: DistributionOptions,
-  onProgress?: (done: number) => void,
-): Ranking<DistributionState> | Refusal {
-  const data = dataOf(summary, options);
-  if (isRefusal(data)) return data;
-  const { family, components = 1, density, preset, percentile = 50 } = options;
-  const isTyped = Boolean(density?.trim() || preset);
-  if (isTyped && components > 1)
-    return refuse('option', 'A mixture is made of a family. For a typed density, write out its parts.', {
-      fixes: [{ label: 'One component', options: { components: null } }],
-    });
-  const outcome = isTyped
-    ? fitDensity(data, options, onProgress)
-    : family || components > 1
-      ? fitFamily(data, options, onProgress)
-      : rank(data, options, onProgress);
-  if (isRefusal(outcome)) return outcome;
-  const { fits, notes } = 'fits' in outcome ? outcome : { fits: [outcome], notes: [] };
-  const meant = Number(brief(100 * percentile));
-  const question = {
-    code: 'fraction',
-    message: `Percentile ${percentile} is the value that only ${percentile}% lie below. Did you mean ${meant}?`,
-    warning: true,
-    fixes: [{ label: `Percentile ${meant}`, options: { percentile: meant } }],
-  };
-  return { fits, notes: [...(percentile < 1 ? [question] : []), ...notes, ...data.notes] };
-}
-
-function fitFamily(data: SampleData, options: DistributionOptions, onProgress?: (done: number) => void): Fit | Refusal {
-  const { family: id = 'normal', components = 1 } = options;
-  const family = components > 1 ? mixtureOf(familyOf(id), components) : familyOf(id);
-  const fault = checkSettings(
-    options,
-    family.parameters.map(({ name }) => name),
-    `the ${family.name} distribution`,
-  );
-  if (fault) return fault;
-  const fitted = maximise(family, data, options);
-  if (!isUnfit(fitted)) return report(fitted, options, {}, onProgress);
-  const fixes =
-    components > 1 ? [{ label: 'One component fewer', options: { components: components - 1 } }] : undefined;
-  return { status: 'refused', reason: { ...noteOnUnfit([fitted]), ...(fixes && { fixes }) } };
-}
-
-function rank(
+/** All families that admit the data, in order of AIC. */
+export function rankFamilies(
   data: SampleData,
   options: DistributionOptions,
   onProgress?: (done: number) => void,
@@ -111,21 +60,21 @@ function rank(
     !options.isAbridged || each === fitted[0] || (asksTail && aicOf(each) - aicOf(fitted[0]) < CLOSE);
   const reports = fitted.map((each, done) => {
     onProgress?.((done + 1) / (fitted.length + 1));
-    return isNeeded(each) ? report(each, options) : reportBriefly(each);
+    return isNeeded(each) ? inferFamily(each, options) : valuesAlone(each);
   });
   if (reports.every(isRefusal)) return reports[0];
   // A derived quantity of one family's parameters is left out of the others.
   const fits = withAkaikeWeights(
     reports.map((fit, i) =>
-      isRefusal(fit) ? (report(fitted[i], { ...options, derived: {}, given: {} }) as Fit) : fit,
+      isRefusal(fit) ? (inferFamily(fitted[i], { ...options, derived: {}, given: {} }) as DistributionFit) : fit,
     ),
   );
-  const hopeless = fits[0].statistics.pValue < 0.05 ? [noteOnMisfit(fitted, options)] : [];
+  const hopeless = fits[0].statistics.pValue < 0.05 ? [offerMixtures(fitted, options)] : [];
   return { fits: fits.with(0, allowingForOthers(fits)), notes: [...hopeless, ...(note ? [note] : []), ...unfit] };
 }
 
 /** exp(−ΔAIC/2), as a share of its sum over the families. */
-function withAkaikeWeights(fits: Fit[]): Fit[] {
+function withAkaikeWeights(fits: DistributionFit[]): DistributionFit[] {
   const excesses = fits.map(({ statistics }) => statistics.aic - fits[0].statistics.aic);
   const odds = excesses.map((excess) => Math.exp(-excess / 2));
   return fits.map((fit, i) => ({
@@ -141,7 +90,7 @@ const CLOSE = 4;
  * The best fit, with a percentile and a probability that allow for the close families: the union of their intervals,
  * and the root-mean-square error over them by Akaike weight (Burnham and Anderson, 2002).
  */
-function allowingForOthers(fits: Fit[]): Fit {
+function allowingForOthers(fits: DistributionFit[]): DistributionFit {
   const [best] = fits;
   const close = fits.filter(({ statistics }) => statistics.aicAboveBest < CLOSE);
   const names = ['percentile', 'probabilityAbove'].filter((name) => best.estimates[name]?.interval);
@@ -180,7 +129,7 @@ function allowingForOthers(fits: Fit[]): Fit {
 /** A mixture is offered if it gains this much in BIC, which is very strong evidence (Kass and Raftery, 1995). */
 const CLEAR_GAIN = 10;
 
-function noteOnMisfit([best, ...others]: FamilyFit[], { level }: DistributionOptions): Note {
+function offerMixtures([best, ...others]: FamilyFit[], { level }: DistributionOptions): Note {
   const bicOf = (each: FamilyFit): number => criteriaOf(each).bic;
   const bases = [best, ...others].filter(({ family }) => ['normal', 'lognormal', 'poisson'].includes(family.id));
   const mixtures = bases
@@ -216,7 +165,7 @@ function couldBeCounts({ sample }: SampleData): boolean {
   return sample.isWhole && sample.tally.values[0] >= 0;
 }
 
-/** Few whole numbers from here up are taken as measurements. */
+/** In a sample too small to show its grid, whole numbers that reach this are taken as measurements. */
 const LARGE_COUNT = 100;
 
 /** Whole numbers rank both kinds together, by the probability of each number. Too few of them for that get one kind. */
@@ -237,7 +186,7 @@ function kindsOf(data: SampleData, { kind }: DistributionOptions): { kinds: Kind
   if (step !== undefined) return { kinds: step === 1 || data.isRounded ? ['counts', 'continuous'] : ['continuous'] };
   const { n, sd, mean, tally } = sample;
   const isLarge = tally.values[tally.values.length - 1] >= LARGE_COUNT;
-  const isSteady = tally.values.length >= 3 && chiSquareCdf((n * sd * sd) / mean, n - 1) < 0.005;
+  const isSteady = tally.values.length >= 3 && chiSquareCdf((n * sd * sd) / mean, n - 1) < CLEAR_EVIDENCE;
   const [taken, other]: Kind[] = isLarge || isSteady ? ['continuous', 'counts'] : ['counts', 'continuous'];
   const why = isLarge
     ? `some reach ${LARGE_COUNT}`
@@ -255,7 +204,7 @@ function kindsOf(data: SampleData, { kind }: DistributionOptions): { kinds: Kind
 }
 
 /** One note for the families that share a reason. */
-function noteOnUnfit(alike: Unfit[]): Note {
+export function noteOnUnfit(alike: Unfit[]): Note {
   const { reason } = alike[0];
   return {
     ...reason,

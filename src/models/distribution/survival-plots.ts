@@ -4,7 +4,7 @@ import type { Band, Mark, Plot } from '../../protocol/plot';
 import { percent } from '../../report/round';
 import { axisOf, spaced, staircase, traced } from '../plots/graph';
 import { pick, spreadRows } from '../plots/thin';
-import type { DistributionState } from './fit';
+import type { DistributionState } from './infer';
 
 const MOST_STEPS = 300;
 const TICKS = [0.001, 0.01, 0.05, 0.1, 0.25, 0.5, 0.75, 0.9, 0.99, 0.999];

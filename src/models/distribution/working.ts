@@ -2,7 +2,7 @@ import type { Step } from '../../protocol/plot';
 import type { FittedGroup } from '../model';
 import { tex } from '../../report/tex';
 import { derivedSteps, intervalStep } from '../working';
-import type { DistributionState } from './fit';
+import type { DistributionState } from './infer';
 import type { DistributionOptions } from './options';
 import { labelOf } from './labels';
 

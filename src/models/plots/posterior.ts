@@ -5,7 +5,7 @@ import type { Inference } from '../../inference/infer';
 import { valuesOver, type Posterior } from '../../inference/posterior';
 import type { Quantity } from '../../inference/quantity';
 import { surfaceOf } from '../../inference/surface';
-import { dot } from '../../numeric/dependence';
+import { dot } from '../../numeric/vector';
 import { quantileOfSorted } from '../../numeric/quantile';
 import type { Range } from '../../protocol/declaration';
 import type { NetworkNode, Plot, View } from '../../protocol/plot';

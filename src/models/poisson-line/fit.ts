@@ -2,7 +2,7 @@ import { randomPoisson } from 'd3-random';
 import { estimationOf, plainParameter, type Estimation } from '../../inference/estimation';
 import { infer, type Inference } from '../../inference/infer';
 import type { Settings } from '../../inference/settings';
-import { verdictOf } from '../../inference/verdict';
+import { SAMPLED, verdictOf } from '../../inference/verdict';
 import { optimumAt } from '../../inference/optimum';
 import type { Quantity } from '../../inference/quantity';
 import {
@@ -99,7 +99,7 @@ export function fitPoissonLine(
     },
     notes: [
       ...(inference.posterior
-        ? [verdictOf(inference.doubts, 'The sampler converged on the posterior.')]
+        ? [verdictOf(inference.doubts, SAMPLED)]
         : estimation.hasErrors
           ? []
           : [noteOnPeak(line, x)]),

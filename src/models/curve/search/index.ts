@@ -3,7 +3,7 @@ import { randomLcg } from 'd3-random';
 import { namesIn, termsOf } from '../../../formula/expression';
 import { clamp } from '../../../numeric/bounded-step';
 import type { Minimum } from '../../../numeric/least-squares';
-import type { Shape } from '../problem';
+import type { BoundedMean } from '../problem';
 import { hasWave } from '../features';
 import { chanceOf, type Chance } from './chance';
 import { Draw } from './draw';
@@ -23,7 +23,7 @@ const STEPS_OF_THE_BEST = 60;
  * far and draws the rest again where that fit is poor. Parameters in `given` are held until the end, so that a
  * start at one peak of several is not drawn away to a higher one.
  */
-export function search(shape: Shape, sample: SearchRows, given: Map<string, number>): number[][] {
+export function search(shape: BoundedMean, sample: SearchRows, given: Map<string, number>): number[][] {
   const separable = separableOf(shape, sample);
   const isHeld = shape.parameters.map((name, j) => !shape.linear[j] && given.has(name));
   const open = shape.parameters.filter((_, j) => !shape.linear[j] && !isHeld[j]);
@@ -63,7 +63,7 @@ export function search(shape: Shape, sample: SearchRows, given: Map<string, numb
   return close.slice(0, 3).map((minimum) => (isHeld.includes(true) ? released(minimum) : minimum.theta));
 }
 
-function drawn(shape: Shape, sample: SearchRows, kept: Map<string, number>, chance: Chance): number[] {
+function drawn(shape: BoundedMean, sample: SearchRows, kept: Map<string, number>, chance: Chance): number[] {
   const { parameters, bounds } = shape;
   const values = new Map(kept);
   parameters.forEach((name, j) => {
@@ -84,7 +84,7 @@ function drawn(shape: Shape, sample: SearchRows, kept: Map<string, number>, chan
 }
 
 /** Lets go of the parameters of one term of the formula, or of a random few. */
-function allButSome(shape: Shape, theta: number[], open: string[], uniform: () => number): Map<string, number> {
+function allButSome(shape: BoundedMean, theta: number[], open: string[], uniform: () => number): Map<string, number> {
   const chosen = open[Math.floor(uniform() * open.length)];
   const terms = termsOf(shape.expression).map(({ node }) => namesIn(node));
   const term = terms.find((names) => names.has(chosen));

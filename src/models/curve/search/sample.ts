@@ -37,7 +37,7 @@ export function sampleOf(problem: Problem, evenness?: number, most: number = MOS
       ? (min(rows.y, (y: number) => Math.abs(y) || Infinity) ?? 0)
       : 3;
   const varianceOf = (y: number, row: number): number =>
-    noise.range?.[1] === 1 ? (rows.exposure?.[row] ?? 1) : noise.variance(Math.abs(y) + floor, rows, row);
+    noise.isProbability ? (rows.exposure?.[row] ?? 1) : noise.variance(Math.abs(y) + floor, rows, row);
   const sigma = noise.isSquares ? rows.sigma : rows.y.map((y, row) => Math.sqrt(varianceOf(y, row)));
   const [y, weights = new Float64Array(y.length).fill(1)] = perExposure({ ...rows, sigma });
   const isSparse = most === MOST_ROWS && problem.rows.y.length > most && hasWave(problem.shape);

@@ -4,7 +4,7 @@ import { boundedStep, clamp, type Bounds } from '../../../numeric/bounded-step';
 import { leastSquares, type Lineariser, type Linearised, type Minimum } from '../../../numeric/least-squares';
 import { squaresLoss } from '../../../likelihood/noise/gaussian';
 import { lineariser } from '../../../likelihood/regression';
-import type { Shape } from '../problem';
+import type { BoundedMean } from '../problem';
 import type { SearchRows } from './sample';
 
 export type Trial = Pick<Linearised, 'theta' | 'value'>;
@@ -18,7 +18,7 @@ export interface Separable {
   residuals: (theta: number[]) => Float64Array;
 }
 
-export function separableOf(shape: Shape, sample: SearchRows): Separable {
+export function separableOf(shape: BoundedMean, sample: SearchRows): Separable {
   const loss = squaresLoss(sample.y, sample.weights);
   const indices = range(shape.parameters.length).filter((j) => shape.linear[j]);
   const linearBounds = indices.map((j) => shape.bounds[j]);

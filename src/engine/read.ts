@@ -17,7 +17,7 @@ import { withExactRanks } from './second-pass';
 import { reduceNothing, reduceTyped } from './typed';
 
 /** A request taken as far towards a fit as it will go. */
-export interface Prepared extends Partial<Omit<Planned, 'plan' | 'notes'>> {
+export interface DataRead extends Partial<Omit<Planned, 'plan' | 'notes'>> {
   options: Options;
   /** A fault in the options. The data is read all the same when it is wanted for display, as it suggests values. */
   fault?: Refusal;
@@ -41,13 +41,13 @@ export interface Planned {
 const WIDEN_SEARCH = ['second-table', 'unknown-column', 'no-such-table'];
 
 /** Checks the options, chooses the table and its columns, and reduces the data. For display, it keeps at least a sample. */
-export async function prepare(
+export async function readData(
   reader: Reader,
   model: Model,
   request: Request,
   purpose: 'result' | 'display',
   control: Control,
-): Promise<Prepared> {
+): Promise<DataRead> {
   const { options, refusal: fault } = checkOptions(model, request.options);
   if (fault && purpose === 'result') return { options, fault, reduced: fault };
   const { data, format = {} } = request;
@@ -71,6 +71,7 @@ export async function prepare(
     };
   if ('summary' in data) return { options, fault, reduced: reduceTyped(model, data.summary) };
 
+  // The cheap reading comes first. A wider search for tables, and censored cells, each earn one more try.
   const effort = { isThorough: false, censors: false };
   for (;;) {
     const planned = await planRequest(reader, model, { ...request, data }, options, control, effort);
