@@ -5,7 +5,7 @@ import { VSIX } from './editor/profile';
 const MOST_BYTES = 1_500_000;
 const IGNORE_FILE = '.cache/vscodeignore';
 /** Every bundle but those of the npm package, so that one that is loaded only on demand cannot be forgotten. */
-const BUNDLES = '!dist/!(api|cli|svg|worker-text).js';
+const BUNDLES = '!dist/!(api|cli|commands|svg|worker-text).js';
 
 async function main(): Promise<void> {
   await mkdir('.cache', { recursive: true });
