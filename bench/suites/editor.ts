@@ -20,7 +20,7 @@ export async function run(): Promise<void> {
     await Stopwatch.use(withoutStima);
   }
   await Stopwatch.use(async (watch) => {
-    for (const timing of [smallData, largeData, sliders]) await timing(watch);
+    for (const timing of [smallData, largeData, sliders, priorSlider]) await timing(watch);
   });
   const rows = [...times].map(([name, all]) => [
     name,
@@ -78,20 +78,37 @@ async function smallData(watch: Stopwatch): Promise<void> {
     }
   }
   for (const [round, preset] of [
-    'Exponential on a background',
+    'Exponential decay on a background',
     'Gaussian peak on a background',
     'Damped sine',
     'Logistic',
   ].entries()) {
-    await watch.open(curve(round));
-    await watch.ask('start', 'stima.curve');
-    await watch.editor.page.getByText(preset).first().waitFor();
-    await watch.editor.quickInput.fill(preset);
-    await sleep(500);
-    const start = Date.now();
-    await watch.editor.page.keyboard.press('Enter');
-    note('Curve preset, 1,000 points, panel open', await watch.untilPainted(start));
+    note('Curve preset, 1,000 points, panel open', await fitPreset(watch, curve(round, 1000), preset));
   }
+}
+
+async function fitPreset(watch: Stopwatch, file: string, preset: string): Promise<number> {
+  await watch.open(file);
+  await watch.ask('start', 'stima.curve');
+  await watch.editor.page.getByText(preset).first().waitFor();
+  await watch.editor.quickInput.fill(preset);
+  await sleep(500);
+  const start = Date.now();
+  await watch.editor.page.keyboard.press('Enter');
+  return watch.untilPainted(start);
+}
+
+/** Every move samples the posterior anew. */
+async function priorSlider(watch: Stopwatch): Promise<void> {
+  await fitPreset(watch, curve(1, 200), 'Gaussian peak on a background');
+  await watch.editor.panel.getByLabel('Settings of mu', { exact: true }).click();
+  await watch.set('Prior', 'normal');
+  await sleep(1500);
+  for (const round of range(ROUNDS))
+    note(
+      'Slider of a prior to repainted plots, a peak through 200 points',
+      await watch.untilPainted(await watch.set('Prior mean of mu slider', String(100 + round))),
+    );
 }
 
 async function largeData(watch: Stopwatch): Promise<void> {
@@ -157,7 +174,7 @@ function table(count: number): string {
   );
 }
 
-function curve(kind: number): string {
+function curve(kind: number, count: number): string {
   const shape = [
     (x: number): number => 8 * Math.exp(-x / 2) + 1,
     (x: number): number => 5 * Math.exp(-((x - 4) ** 2)) + 1,
@@ -165,11 +182,11 @@ function curve(kind: number): string {
     (x: number): number => 6 / (1 + Math.exp(5 - x)),
   ][kind];
   return generated(
-    `curve-${kind}`,
+    `curve-${kind}-${count}`,
     'x,y',
-    1000,
+    count,
     kind,
-    (i, noise) => `${i / 100},${(shape(i / 100) + noise() / 5).toFixed(4)}`,
+    (i, noise) => `${(10 * i) / count},${(shape((10 * i) / count) + noise() / 5).toFixed(4)}`,
   );
 }
 

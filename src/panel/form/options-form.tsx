@@ -56,12 +56,11 @@ export function OptionControl({
     else if (name === 'formula') change({ options: withFormula(model, options, next, analysis) });
     else change({ options: { ...options, ...(SHAPES.includes(name) && reshaped(name)), [name]: next } });
   };
-  if (option.kind === 'flag') {
-    const choices = [
-      ['', 'From the data'],
-      ['true', 'Yes'],
-      ['false', 'No'],
-    ];
+  if (option.kind === 'flag' || option.kind === 'choice') {
+    const choices =
+      option.kind === 'choice'
+        ? [['', option.unset], ...option.choices.map((choice) => [choice.value, choice.label])]
+        : FLAG_CHOICES;
     return (
       <Select
         label={label}
@@ -69,18 +68,6 @@ export function OptionControl({
         value={printOption(value)}
         choices={choices}
         onChange={(choice) => set(parseOption(option, choice))}
-      />
-    );
-  }
-  if (option.kind === 'choice') {
-    const choices = [['', option.unset], ...option.choices.map((choice) => [choice.value, choice.label])];
-    return (
-      <Select
-        label={label}
-        help={help}
-        value={printOption(value)}
-        choices={choices}
-        onChange={(choice) => set(choice || undefined)}
       />
     );
   }
@@ -132,6 +119,12 @@ export function OptionControl({
     </div>
   );
 }
+
+const FLAG_CHOICES = [
+  ['', 'From the data'],
+  ['true', 'Yes'],
+  ['false', 'No'],
+];
 
 /** Each of these says which distribution is fitted. */
 const SHAPES = ['family', 'components', 'preset', 'density'];
