@@ -91,7 +91,8 @@ export class Correlations {
 
   /**
    * The covariance matrix of an estimate and other names of its fit. A result lists it only for parameters. For the
-   * rest, the analysis is asked for the errors of a + b and a − b, and cov(a, b) = (var(a + b) − var(a − b))/4.
+   * rest, the analysis is asked for the errors of 2a + b and 2a − b, and cov(a, b) = (var(2a + b) − var(2a − b))/8.
+   * Without the 2, the difference of two that correlate fully would be all rounding, and have no error.
    */
   private async inFit({ origin, fit, name }: Input, others: string[]): Promise<number[][]> {
     const names = [name, ...others];
@@ -107,7 +108,7 @@ export class Correlations {
     const term = (i: number): string => `\`${names[i].replaceAll('`', '``')}\`/${scales[i]}`;
     const probes = names.flatMap((_, j) =>
       range(j + 1).flatMap((i) =>
-        ['+', '-'].map((sign) => [probeName(i, j, sign), `${term(i)} ${sign} ${term(j)}`] as const),
+        ['+', '-'].map((sign) => [probeName(i, j, sign), `2*${term(i)} ${sign} ${term(j)}`] as const),
       ),
     );
     const { request, result: first } = origin;
@@ -120,7 +121,7 @@ export class Correlations {
     const again = isRefusal(result) ? undefined : result.fits.find(({ group }) => group === fit.group);
     const variance = (i: number, j: number, sign: string): number =>
       varianceOf(again?.estimates[probeName(i, j, sign)]);
-    return matrix((i, j) => (variance(i, j, '+') - variance(i, j, '-')) / 4);
+    return matrix((i, j) => (variance(i, j, '+') - variance(i, j, '-')) / 8);
   }
 }
 
