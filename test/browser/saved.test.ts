@@ -140,6 +140,28 @@ test('two fits and a formula of their slopes are saved with references, and stim
   expect(gap.fits[0].estimates.gap.se).toBeCloseTo(Math.sqrt(2 / 5), 9);
 });
 
+test('an analysis without a result is not saved, and a saved selection says that it stays put', async () => {
+  const notices = () => textOf(editor.page.locator('.notifications-toasts'));
+  await openAlone('four-observations.txt');
+  await editor.run('Stima: Propagate Errors…');
+  await shown().toContain('Give a measured input');
+  await editor.run('Stima: Save Analysis…');
+  await notices().toContain('The analysis has no result to save yet.');
+
+  await openAlone('four-observations.txt');
+  await editor.selectLines(1, 3);
+  await editor.run('Stima: Estimate Gaussian Parameters');
+  await shown().toContain('1.50 ± 0.29');
+  await editor.run('Stima: Save Analysis…');
+  await editor.pick('four-observations.stima.json');
+  await expect.poll(() => editor.quickInput.inputValue()).toBe('gaussian');
+  await editor.quickInput.press('Enter');
+  await notices().toContain('Saved as "gaussian" in four-observations.stima.json. The selection is saved by its lines');
+  await openAlone('four-observations.stima.json');
+  await lenses().toEqual([expect.stringContaining('Mean = 1.50 ± 0.29')]);
+  await editor.run('Notifications: Clear All Notifications');
+});
+
 test('a kept panel stays in sight beside the next', async () => {
   await openAlone('four-observations.txt');
   await editor.run('Stima: Estimate Gaussian Parameters');

@@ -13,8 +13,8 @@ import { cancellable, confirm, tell } from '../messages';
 import { requestOf } from '../request';
 import type { Services } from '../services';
 import { encodingOf } from '../sources/data';
-import { documentOf, fileNameOf, labelOf } from '../sources/source';
-import { folderOf, pathFrom } from '../workspace';
+import { documentOf, fileNameOf, labelOf, urisOf } from '../sources/source';
+import { folderOf, isInside, pathFrom, workspaceRoots } from '../workspace';
 import { savedRequestOf, sessionOf } from './convert';
 import { askFile, askName } from './destination';
 import { withReferences } from './refer';
@@ -28,7 +28,9 @@ let lastFile: string | undefined;
 
 /** Asks for a file and a name, and adds the analysis. Gives the session as it was saved. */
 export async function saveAs(services: Services, shown: Shown): Promise<Session | undefined> {
-  const { session } = shown;
+  const { session, analysis } = shown;
+  if (isRefusal(analysis.result))
+    return void tell('information', `The analysis has no result to save yet. ${analysis.result.reason.message}`);
   const uri = (await askFile(session, lastFile))?.toString();
   if (!uri) return undefined;
   const { analyses } = await services.savedFiles.using(uri, (file) => file.read());
@@ -40,15 +42,27 @@ export async function saveAs(services: Services, shown: Shown): Promise<Session 
   if (!saved) return undefined;
 
   lastFile = uri;
-  const numbers = keptIn(saved).map(([input]) => input);
-  const remark =
-    numbers.length > 0 ? ` No analysis there gives ${listed(numbers)}, which will not follow changes to the data.` : '';
-  void tell('information', `Saved as "${name}" in ${fileNameOf({ uri })}.${remark}`, 'Open File').then((answer) =>
+  const message = [`Saved as "${name}" in ${fileNameOf({ uri })}.`, ...(await caveatsOf(saved, uri))].join(' ');
+  void tell('information', message, 'Open File').then((answer) =>
     answer === undefined
       ? undefined
       : vscode.window.showTextDocument(vscode.Uri.parse(uri), { viewColumn: vscode.ViewColumn.One }),
   );
   return saved;
+}
+
+/** What could keep a saved analysis from being repeated as the user expects. */
+async function caveatsOf(saved: Session, uri: string): Promise<string[]> {
+  const numbers = keptIn(saved).map(([input]) => input);
+  const roots = [folderOf(vscode.Uri.parse(uri)), ...workspaceRoots()];
+  const areInside = await Promise.all(urisOf(saved.source).map((each) => isInside(vscode.Uri.parse(each), roots)));
+  return [
+    numbers.length > 0 && `No analysis there gives ${listed(numbers)}, which will not follow changes to the data.`,
+    areInside.includes(false) && 'Its data lies outside the workspace, so it will not be found on another machine.',
+    saved.source.kind === 'resource' &&
+      saved.source.selection !== undefined &&
+      'The selection is saved by its lines, and will not move with edits.',
+  ].filter((caveat) => caveat !== false);
 }
 
 export async function saveBack(services: Services, session: Session): Promise<Session | undefined> {
