@@ -2,7 +2,20 @@ import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { SAMPLES } from '../../src/editor/samples';
 import { contentsOf, openAlone, saveAnalysis } from './lenses';
-import { control, editor, explorerRow, exportAs, fromExplorer, plot, press, saved, shown, textOf, type, useEditor } from './using';
+import {
+  control,
+  editor,
+  explorerRow,
+  exportAs,
+  fromExplorer,
+  plot,
+  press,
+  saved,
+  shown,
+  textOf,
+  type,
+  useEditor,
+} from './using';
 
 useEditor({
   files: {
@@ -98,7 +111,9 @@ test("Update a Prior… offers a curve, and the posterior's draws are saved", as
   await shown().toContain('credible interval');
   const [, tau, error] = /tau\s+(\S+) ± (\S+)/.exec(await editor.panel.locator('table.estimates').innerText());
   await exportAs('Save the draws as CSV…');
-  const [head, ...rows] = String(await saved('draws.csv')).trim().split('\n');
+  const [head, ...rows] = String(await saved('draws.csv'))
+    .trim()
+    .split('\n');
   expect(head).toBe('A,tau,B,halfLife');
   expect(rows.length).toBeGreaterThan(1000);
   const mean = rows.reduce((sum, row) => sum + Number(row.split(',')[1]), 0) / rows.length;

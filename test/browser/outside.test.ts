@@ -98,7 +98,11 @@ test('a saved analysis reads outside neither by a path nor through a link, until
   await clearNotices();
 
   await editor.run('Workspaces: Manage Workspace Trust');
-  await editor.page.locator('.workspace-trust-editor').getByRole('button', { name: /^Trust(?!ed)/ }).first().click();
+  await editor.page
+    .locator('.workspace-trust-editor')
+    .getByRole('button', { name: /^Trust(?!ed)/ })
+    .first()
+    .click();
   await editor.page.getByText('You trust this folder').waitFor();
   await editor.page.keyboard.press('Escape');
   await openAlone('reach.stima.json');
