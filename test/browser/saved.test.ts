@@ -33,6 +33,7 @@ const FAULTY = `{
 useEditor({
   files: {
     'lines.csv': LINES,
+    'part.txt': '1\n2\n1.5\n9\n',
     'lab.stima.json': LAB,
     'faulty.stima.json': FAULTY,
     'notes.stima.json': '// Mine.\n{\n  "version": 1,\n  "analyses": {} // None yet.\n}\n',
@@ -142,22 +143,22 @@ test('two fits and a formula of their slopes are saved with references, and stim
 
 test('an analysis without a result is not saved, and a saved selection says that it stays put', async () => {
   const notices = () => textOf(editor.page.locator('.notifications-toasts'));
-  await openAlone('four-observations.txt');
+  await openAlone('part.txt');
   await editor.run('Stima: Propagate Errors…');
   await shown().toContain('Give a measured input');
   await editor.run('Stima: Save Analysis…');
   await notices().toContain('The analysis has no result to save yet.');
 
-  await openAlone('four-observations.txt');
+  await openAlone('part.txt');
   await editor.selectLines(1, 3);
   await editor.run('Stima: Estimate Gaussian Parameters');
   await shown().toContain('1.50 ± 0.29');
   await editor.run('Stima: Save Analysis…');
-  await editor.pick('four-observations.stima.json');
+  await editor.pick('part.stima.json');
   await expect.poll(() => editor.quickInput.inputValue()).toBe('gaussian');
   await editor.quickInput.press('Enter');
-  await notices().toContain('Saved as "gaussian" in four-observations.stima.json. The selection is saved by its lines');
-  await openAlone('four-observations.stima.json');
+  await notices().toContain('Saved as "gaussian" in part.stima.json. The selection is saved by its lines');
+  await openAlone('part.stima.json');
   await lenses().toEqual([expect.stringContaining('Mean = 1.50 ± 0.29')]);
   await editor.run('Notifications: Clear All Notifications');
 });
