@@ -41,5 +41,11 @@ export function turningOf(
     const reach = i === k ? 0.5 : Math.SQRT1_2;
     return [1, -1].flatMap((a) => [1, -1].map((b) => pointAt(i, k, a * reach, b * reach)));
   });
-  return { spread, extremes: [greatest(points, value), least(points, value)].filter((point) => point !== undefined) };
+  const extremes = [greatest(points, value), least(points, value)].filter((point) => point !== undefined);
+  const changeTowards = (point: number[], share: number): number =>
+    Math.abs(value(point.map((at, j) => optimum.theta[j] + share * (at - optimum.theta[j]))) - value(optimum.theta));
+  // Rounding, as in a difference of two equal things, changes it as much over a tiny step as over a whole one.
+  const isReal = (point: number[]): boolean =>
+    range(1, 9).every((k) => 100 * changeTowards(point, k * 1e-4) < changeTowards(point, 1));
+  return extremes.some(isReal) ? { spread, extremes } : undefined;
 }

@@ -118,7 +118,10 @@ function ofErrorBars(fitted: CurveFit, degrees: number): Goodness {
   const chiSquare = optimum.value + (estimation.measured?.(estimation.optimum.theta) ?? 0);
   if (degrees <= 0 || !optimum.converged) return { statistics: { chiSquare }, notes: [] };
   const [pValue, reducedChiSquare] = [chiSquareCdf(chiSquare, degrees, 'upper'), chiSquare / degrees];
-  const scatter = `The points scatter ${brief(Math.sqrt(reducedChiSquare), 3)} times as much as their error bars say.`;
+  const scatter =
+    reducedChiSquare < 1e-12
+      ? 'The points lie exactly on the curve.'
+      : `The points scatter ${brief(Math.sqrt(reducedChiSquare), 3)} times as much as their error bars say.`;
   const poor: Note[] =
     pValue < 0.05
       ? [{ code: 'poor-fit', message: `The fit is poor. ${scatter} ${causesOf(fitted, degrees)}`, warning: true }]
