@@ -1,6 +1,7 @@
 import type { Session } from '../protocol/session';
 
 export interface Sample extends Pick<Session, 'model' | 'columns' | 'options'> {
+  format?: Session['format'];
   label: string;
   description: string;
   detail: string;
@@ -57,6 +58,8 @@ export const SAMPLES: (Sample | SavedSample)[] = [
     description: 'Median and percentiles',
     detail: 'Simulated: a server log with one slow request',
     file: 'simulated-timings.log',
+    // The log's second run is faster, and the step would count as drift.
+    format: { lines: [3, 82] },
     model: 'robust',
     columns: { x: 'latency' },
     options: {},

@@ -31,6 +31,13 @@ export function typeset(node: Expression, lettering: Lettering): string {
     case '*':
       return `${bound(node.left, SIGNED)} \\cdot ${bound(node.right, PRODUCT)}`;
     case '/':
+      // a/b/c is one fraction, over b·c.
+      if (node.left.kind === '/')
+        return plain({
+          kind: '/',
+          left: node.left.left,
+          right: { kind: '*', left: node.left.right, right: node.right },
+        });
       return `\\frac{${plain(node.left)}}{${plain(node.right)}}`;
     case '^':
       return `{${bound(node.left, ATOM)}}^{${plain(node.right)}}`;

@@ -62,7 +62,12 @@ export function provenanceOf({ origin, fit, name }: Input): string {
 }
 
 export function originNote(name: string, provenance: string): Note {
-  return { code: 'input-origin', message: `${name} is ${provenance}` };
+  return {
+    code: 'input-origin',
+    message: provenance.startsWith(`${name} from `)
+      ? `${name} comes${provenance.slice(name.length)}`
+      : `${name} is ${provenance}`,
+  };
 }
 
 export function withNotes<R extends Fitted | Refusal>(result: R, notes: Note[]): R {

@@ -125,7 +125,7 @@ const SHOWN_OF_SAMPLE = {
   'Four observations': /four-observations\.txt.*credible interval/,
   Counts: /counts against dose.*Slope/,
   Decay: /simulated-decay\.csv.*Half-life/,
-  'Request timings': /latency.*p99/,
+  'Request timings': /latency.*80 values.*p99/,
   Spring: /g: Propagation of errors.*from 9\.807: compatible/,
   Assay: /EC50.*dose for absorbance = 0\.464/,
   Enzyme: /rate against substrate by condition.*Shared by all groups/,

@@ -22,8 +22,8 @@ export async function openSample(commands: CommandContext, file?: unknown): Prom
     uris.unshift((await vscode.window.showTextDocument(await copyOf(context, name), place)).document.uri);
   }
   if ('analysis' in sample) return openSaved(commands, uris[0], sample.analysis);
-  const { model, columns, options } = sample;
-  await panels.open({ source: filesTarget(uris).source, model, columns, options });
+  const { model, columns, options, format } = sample;
+  await panels.open({ source: filesTarget(uris).source, model, columns, options, format });
 }
 
 /** A copy that is already there is never overwritten. */

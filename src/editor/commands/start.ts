@@ -8,7 +8,10 @@ import { askColumns, askLostRoles, columnAtCursor, movedCursor, sharedColumns } 
 
 /** A new analysis. `table` is the one that was chosen, where the source has several. */
 export interface Start
-  extends KeptPrior, Pick<Session, 'source' | 'model'>, Partial<Pick<Session, 'origins' | 'saved' | 'isKept'>> {
+  extends
+    KeptPrior,
+    Pick<Session, 'source' | 'model'>,
+    Partial<Pick<Session, 'format' | 'origins' | 'saved' | 'isKept'>> {
   table?: SourceFormat;
 }
 

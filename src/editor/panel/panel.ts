@@ -59,7 +59,11 @@ export class Panel {
 
   /** Resolves when the analysis has been sent. The focus stays in the editor unless a form needs it. */
   async open({ table, ...start }: Start): Promise<void> {
-    const format = { ...(await rememberedFormat(this.services, start.source, table?.section)), sheet: table?.sheet };
+    const format = {
+      ...(await rememberedFormat(this.services, start.source, table?.section)),
+      sheet: table?.sheet,
+      ...start.format,
+    };
     const session: Session = { version: 2, ...start, format, view: {} };
     await this.show(session);
     const result = this.shown?.analysis.result;
