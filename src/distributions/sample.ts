@@ -22,7 +22,7 @@ export interface Sample {
 /** Up to this many different values, likelihoods are summed over the values themselves. */
 const MOST_EXACT = 500;
 /** Bins are 1/fineness as wide as their distance from the median, and from the ends of a family's support. */
-export const FINENESS = 16;
+const FINENESS = 16;
 
 export function tallied(values: Float64Array): Weighted {
   return tallyOfSorted(sorted(values));

@@ -1,3 +1,4 @@
+import { clamp } from '../numeric/bounds';
 import type { Distribution, Support } from './family';
 
 type Ends = readonly [low: number, high: number];
@@ -29,7 +30,7 @@ export function logProbability({ cdf, logDensity }: Distribution, low: number, h
 /** The distribution of the values that fall in a window. */
 export function truncated(whole: Distribution, [low, high]: Ends): Distribution {
   const logMass = logProbability(whole, low, high);
-  const within = (x: number): number => Math.min(Math.max(x, low), high);
+  const within = (x: number): number => clamp(x, low, high);
   return {
     logDensity: (x) => (x < low || x > high ? -Infinity : whole.logDensity(x) - logMass),
     cdf(x, tail) {

@@ -1,6 +1,7 @@
 import { bisectRight, pairs, range } from 'd3-array';
 import { compile, type Program } from '../formula/compile';
 import { evaluate, type Expression } from '../formula/expression';
+import { clamp } from '../numeric/bounds';
 import { findRoot } from '../numeric/root';
 import type { Weighted } from '../numeric/tally';
 import type { Distribution } from './family';
@@ -72,7 +73,7 @@ export function normaliser(density: TypedDensity, edges: number[]): (values: num
     known.program(values, ([f], first, count) => known.heights.set(f.subarray(0, count), first));
     return known;
   };
-  const panelOf = (x: number): number => Math.min(Math.max(bisectRight(edges, x) - 1, 0), widths.length - 1);
+  const panelOf = (x: number): number => clamp(bisectRight(edges, x) - 1, 0, widths.length - 1);
 
   return (values) => {
     const { heights } = heightsAt(positions, values);
@@ -98,7 +99,7 @@ export function normaliser(density: TypedDensity, edges: number[]): (values: num
 
     const f = heightOf(density, values);
     const cdf: Distribution['cdf'] = (at, tail) => {
-      const x = Math.min(Math.max(at, edges[0]), edges[widths.length]);
+      const x = clamp(at, edges[0], edges[widths.length]);
       const panel = panelOf(x);
       const [own, others] =
         tail === 'upper'

@@ -6,6 +6,7 @@ import { IDENTITY, LOG } from '../inference/quantity';
 import type { Settings } from '../inference/settings';
 import { dot } from '../numeric/vector';
 import { twoSided } from '../numeric/special';
+import { filterRecord, mapRecord } from '../protocol/records';
 import type { Request } from '../protocol/request';
 import { isRefusal, type Estimate, type Fit, type Refusal } from '../protocol/result';
 import type { Fits } from './fit';
@@ -32,13 +33,8 @@ export function carriedInputs(request: Request, settings: Settings, inColumns: s
   for (const name of names)
     for (const pair of keys.map(pairOf)) if (pair.includes(name)) pair.forEach((other) => names.add(other));
   if (names.size === 0) return undefined;
-  const inputs = inputsOf({
-    ...settings,
-    given: Object.fromEntries(Object.entries(settings.given ?? {}).filter(([name]) => names.has(name))),
-  });
-  const correlations = Object.fromEntries(
-    Object.entries(settings.correlations ?? {}).filter(([key]) => !names.has(pairOf(key)[0])),
-  );
+  const inputs = inputsOf({ ...settings, given: filterRecord(settings.given ?? {}, (_, name) => names.has(name)) });
+  const correlations = filterRecord(settings.correlations ?? {}, (_, key) => !names.has(pairOf(key)[0]));
   const requestAt = (moved: number = -1, by: number = 0): Request => {
     const exact = inputs.names.map(
       (name, j) => [name, inputs.values[j] + (j === moved ? by * Math.hypot(...inputs.factor[j]) : 0)] as const,
@@ -89,11 +85,11 @@ export async function withCarried(
   const carryFit = (fit: Fit): Fit => {
     const twin = ({ fits: all }: Fits): Fit | undefined =>
       all.find(({ group, family }) => group === fit.group && family === fit.family);
-    const estimates = Object.entries(fit.estimates).map(([name, estimate]) => {
+    const estimates = mapRecord(fit.estimates, (estimate, name) => {
       const { value, interval = { low: value, high: value, level, method: 'propagated error' } } = estimate;
       const own = ofInputs.includes(name) ? { se: 0, ...estimate, interval } : estimate;
       const whole = carry(own, (other) => twin(other)?.estimates[name]);
-      return [name, whole === own ? estimate : whole] as const;
+      return whole === own ? estimate : whole;
     });
     const predictions = fit.predictions?.map(({ x, y }, i) => ({
       x: carry(x, (other) => twin(other)?.predictions?.[i]?.x),
@@ -108,7 +104,7 @@ export async function withCarried(
     );
     return {
       ...fit,
-      estimates: Object.fromEntries(estimates),
+      estimates,
       ...(predictions && { predictions }),
       ...(covariance && correlation && { matrices: { correlation, covariance } }),
     };
@@ -149,10 +145,7 @@ function widened(estimate: Estimate, slopes: number[], components: number[], { n
     ...estimate,
     ...(estimate.se !== undefined && {
       se,
-      shares: Object.fromEntries([
-        ...Object.entries(shares).map(([name, share]) => [name, share * (own / se) ** 2] as const),
-        ...added,
-      ]),
+      shares: { ...mapRecord(shares, (share) => share * (own / se) ** 2), ...Object.fromEntries(added) },
     }),
     ...(degrees < Infinity && { degreesOfFreedom: degrees }),
     interval: {

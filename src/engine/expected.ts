@@ -1,6 +1,7 @@
 import { quantileFor } from '../inference/estimation';
 import { byName, type Settings } from '../inference/settings';
 import { twoSided } from '../numeric/special';
+import { mapRecord } from '../protocol/records';
 import type { Measurement } from '../protocol/request';
 import { refuse, type Estimate, type Refusal } from '../protocol/result';
 import { listed } from '../protocol/words';
@@ -24,9 +25,7 @@ export function withExpected(fits: Fits, { expect }: Settings): Fits | Refusal {
     );
   }
   const compared = (estimates: Record<string, Estimate>): Record<string, Estimate> =>
-    Object.fromEntries(
-      Object.entries(estimates).map(([name, estimate]) => [name, against(estimate, expected.get(name))]),
-    );
+    mapRecord(estimates, (estimate, name) => against(estimate, expected.get(name)));
   return { ...fits, fits: fits.fits.map((fit) => ({ ...fit, estimates: compared(fit.estimates) })) };
 }
 

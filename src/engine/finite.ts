@@ -1,20 +1,19 @@
+import { filterRecord, mapRecord } from '../protocol/records';
 import type { Comparison, Estimate, Fit } from '../protocol/result';
 
 /** The fit without its numbers that JSON cannot carry. */
 export function finiteFit<F extends Fit>(fit: F): F {
-  const estimates = keep(fit.estimates, ({ value }) => Number.isFinite(value));
+  const estimates = filterRecord(fit.estimates, ({ value }) => Number.isFinite(value));
   const lost = Object.keys(fit.estimates).filter((name) => !Object.hasOwn(estimates, name));
   const message = `No finite value was found for ${lost.join(', ')}.`;
   const needsNote =
     lost.some((name) => Number.isNaN(fit.estimates[name].value)) || (lost.length > 0 && fit.notes.length === 0);
   return withoutUndefined({
     ...fit,
-    estimates: Object.fromEntries(
-      Object.entries(estimates).map(([name, estimate]) => [name, finiteEstimate(estimate)]),
-    ),
+    estimates: mapRecord(estimates, finiteEstimate),
     predictions: fit.predictions?.map(({ x, y }) => ({ x: finiteEstimate(x), y: finiteEstimate(y) })),
-    statistics: keep(fit.statistics, Number.isFinite),
-    matrices: fit.matrices && keep(fit.matrices, (matrix) => matrix.flat().every(Number.isFinite)),
+    statistics: filterRecord(fit.statistics, Number.isFinite),
+    matrices: fit.matrices && filterRecord(fit.matrices, (matrix) => matrix.flat().every(Number.isFinite)),
     notes: [...fit.notes, ...(needsNote ? [{ code: 'not-finite', message, warning: true }] : [])].map(withoutUndefined),
   });
 }
@@ -39,9 +38,5 @@ export function finiteComparison({ difference, ratio, ...rest }: Comparison): Co
 }
 
 function withoutUndefined<T extends object>(object: T): T {
-  return keep(object as Record<string, unknown>, (value) => value !== undefined) as T;
-}
-
-function keep<T>(record: Record<string, T>, passes: (value: T) => boolean): Record<string, T> {
-  return Object.fromEntries(Object.entries(record).filter(([, value]) => passes(value)));
+  return filterRecord(object as Record<string, unknown>, (value) => value !== undefined) as T;
 }

@@ -85,14 +85,9 @@ export function fitGroups(
 
 /** What can leave the thread. */
 export function withoutState({ fits, ...batch }: SolvedBatch): FitBatch {
-  return {
-    ...batch,
-    fits: fits
-      .flat()
-      .map(
-        (fit) => Object.fromEntries(Object.entries(fit).filter(([key]) => key !== 'state' && key !== 'repeats')) as Fit,
-      ),
-  };
+  const plain = (fit: StatefulFit): Fit =>
+    Object.fromEntries(Object.entries(fit).filter(([key]) => key !== 'state' && key !== 'repeats')) as Fit;
+  return { ...batch, fits: fits.flat().map(plain) };
 }
 
 /** Only when every group fails is the whole a refusal. */

@@ -4,6 +4,7 @@ import { checkCorrelations } from '../inference/inputs';
 import { MODELS } from '../models';
 import type { Model, Options } from '../models/model';
 import { LEVEL, type Declaration, type Option } from '../protocol/declaration';
+import { mapRecord } from '../protocol/records';
 import type { Measurement, Request } from '../protocol/request';
 import { refuse, type Refusal } from '../protocol/result';
 import { check, optionSchema, REQUEST } from '../protocol/schema';
@@ -82,7 +83,5 @@ function withInfiniteEnds({ kind }: Option, value: unknown): unknown {
   const closed = ([low, high]: (number | null)[]): number[] => [low ?? -Infinity, high ?? Infinity];
   if (kind === 'range') return closed(value as number[]);
   if (kind !== 'ranges') return value;
-  return Object.fromEntries(
-    Object.entries(value as Record<string, number[]>).map(([name, range]) => [name, closed(range)]),
-  );
+  return mapRecord(value as Record<string, number[]>, closed);
 }

@@ -1,6 +1,7 @@
 import type { Term } from '../likelihood/term';
+import { clamp } from '../numeric/bounds';
 import type { Linearised } from '../numeric/least-squares';
-import { emptyFactor, errorAxes, withColumns, type RFactor } from '../numeric/qr';
+import { diagonalFactor, emptyFactor, errorAxes, withColumns, type RFactor } from '../numeric/qr';
 
 /** The step, in standard errors of one observation: rounding and truncation then each cost about eight digits. */
 const STEP = 3e-4;
@@ -25,8 +26,7 @@ export function differentiator(
     const factor = emptyFactor(theta.length);
     if (!(value <= ceiling && value < Infinity)) return { theta, value: value < Infinity ? value : Infinity, factor };
     const rough = term.roughErrors?.(theta) ?? theta.map(() => 1);
-    if (!known?.every((row, i) => row[i] !== 0))
-      known = free.map((j, i) => [...free, 0].map((_, k) => (k === i ? 1 / rough[j] : 0)));
+    if (!known?.every((row, i) => row[i] !== 0)) known = diagonalFactor(free.map((j) => 1 / rough[j]));
     // Far from the minimum the values are large, and so is their rounding.
     const length = step ?? Math.min(STEP * Math.sqrt(Math.max(term.count, Math.abs(value) / 100, 1)), 1);
     const reach = free.map((j) => RESCALE * rough[j] * Math.sqrt(Math.max(term.count, 1)));
@@ -60,7 +60,7 @@ function differences(
   for (let k = 0; term.domain && k < free.length; k++) {
     const [low, high] = term.domain[free[k]];
     const margin = 1.01 * step * axes.reduce((sum, axis) => sum + Math.abs(axis[k]), 0);
-    centre[free[k]] = Math.min(Math.max(theta[free[k]], low + margin), high - margin);
+    centre[free[k]] = clamp(theta[free[k]], low + margin, high - margin);
   }
   const isMoved = centre.some((entry, j) => entry !== theta[j]);
   const middle = isMoved ? term.value(centre) : value;

@@ -1,9 +1,9 @@
 import { pairs, range, sum } from 'd3-array';
-import { clamp } from '../numeric/bounded-step';
+import { intoBounds, isInBounds } from '../numeric/bounds';
 import { roundingOf } from '../numeric/least-squares';
 import type { Range } from '../protocol/declaration';
 import type { Estimate, Interval } from '../protocol/result';
-import { dot } from '../numeric/vector';
+import { dot, moved } from '../numeric/vector';
 import { sharesOf } from './inputs';
 import { boundsOf, componentsOf, quantileFor, type Estimation } from './estimation';
 import type { Optimum } from './optimum';
@@ -11,7 +11,7 @@ import { parameterEnds, profileEnds, quantityEnds, roughError } from './profile'
 import { IDENTITY, LOG, type Quantity, type Transform } from './quantity';
 import { turningOf, type Turning } from './turning';
 
-export const PROFILE = 'profile likelihood';
+const PROFILE = 'profile likelihood';
 
 /** An estimate with the parts of its error along independent directions, from which covariances follow. */
 export interface Propagated extends Estimate {
@@ -147,11 +147,11 @@ export class Estimator {
     if (!(scale > 0 && scale < Infinity)) return undefined;
 
     const tangent = covariance.map((row) => (dot(row, components) / se || 0) * (se / scale));
-    const probes = [-z, z].map((reach) => optimum.theta.map((at, j) => at + reach * tangent[j]));
+    const probes = [-z, z].map((reach) => moved(optimum.theta, tangent, reach));
     const values = probes.map(quantity.value);
     const isStraight = (side: number): boolean => Math.abs(values[side] - propagated.ends[side]) <= tolerance * z * se;
     const isParabolic = (probe: number[]): boolean =>
-      clamp(probe, boundsOf(estimation)).every((at, j) => at === probe[j]) &&
+      isInBounds(probe, boundsOf(estimation)) &&
       (term.isQuadratic || Math.abs((term.value(probe) - optimum.value) / (z * z) - 1) <= 2 * tolerance);
     if ((scale === se && [0, 1].every(isStraight) && probes.every(isParabolic)) || blurOf(optimum) > 1)
       return propagated;
@@ -215,7 +215,7 @@ export class Estimator {
     const { theta } = estimation.optimum;
     const changeBy = (j: number, side: number): number =>
       Math.abs(
-        value(clamp(theta.with(j, theta[j] + (side * roughError(estimation, j)) / 10), boundsOf(estimation))) -
+        value(intoBounds(theta.with(j, theta[j] + (side * roughError(estimation, j)) / 10), boundsOf(estimation))) -
           value(theta),
       ) || 0;
     return 10 * Math.hypot(...uses.map((j) => Math.max(changeBy(j, 1), changeBy(j, -1))));

@@ -1,9 +1,11 @@
 import { range } from 'd3-array';
 import { EigenvalueDecomposition, Matrix, SingularValueDecomposition } from 'ml-matrix';
 import type { Term } from '../likelihood/term';
-import { DEPENDENT, type Bounds } from '../numeric/bounded-step';
+import { DEPENDENT } from '../numeric/bounded-step';
+import type { Bounds } from '../numeric/bounds';
 import { columnLengths, errorAxes, withColumns } from '../numeric/qr';
 import { normalQuantile, studentQuantile } from '../numeric/special';
+import { moved } from '../numeric/vector';
 import type { Range } from '../protocol/declaration';
 import { minimise, type Optimum } from './optimum';
 import { IDENTITY, type Transform } from './quantity';
@@ -140,25 +142,22 @@ export function withCoarseTerm(estimation: Estimation, rows: number, tolerance: 
   });
   if (!own.converged || own.onBarrier) return estimation;
 
-  const shift = own.theta.map((value, j) => value - optimum.theta[j]);
+  const shift = moved(own.theta, optimum.theta, -1);
   const [exact, rough] = [optimum, own].map((at) =>
     inverseOf(parameters, at).covariance.map((row) => Math.hypot(...row)),
   );
   if (!exact.every((se, j) => Math.abs(shift[j]) <= 100 * tolerance * se && Math.abs(rough[j] - se) <= tolerance * se))
     return estimation;
-  const [moved, lift, { linearise }] = [
-    (theta: number[]): number[] => theta.map((value, j) => value + shift[j]),
-    optimum.value - own.value,
-    coarse,
-  ];
+  const lift = optimum.value - own.value;
+  const { linearise } = coarse;
   const term: Term = {
     ...coarse,
     count: estimation.term.count,
-    value: (theta) => coarse.value(moved(theta)) + lift,
+    value: (theta) => coarse.value(moved(theta, shift, 1)) + lift,
     linearise:
       linearise &&
       ((theta) => {
-        const at = linearise(moved(theta));
+        const at = linearise(moved(theta, shift, 1));
         return { ...at, theta, value: at.value + lift };
       }),
     coarse: estimation.term.coarse,
@@ -169,9 +168,10 @@ export function withCoarseTerm(estimation: Estimation, rows: number, tolerance: 
 /** Beyond this ratio of a column's length to its pivot, the rank is taken from singular values. */
 const WELL_CONDITIONED = 1e4;
 
-function inverseOf(
+/** The covariance from the R factor alone, with the parameters that it cannot speak for. */
+export function inverseOf(
   parameters: Parameter[],
-  { theta, factor }: Optimum,
+  { theta, factor }: Pick<Optimum, 'theta' | 'factor'>,
 ): Pick<Estimation, 'covariance' | 'atBound' | 'unidentifiable'> {
   const all = range(theta.length);
   const atBound = all.filter((j) => parameters[j].bounds.includes(theta[j]));

@@ -4,6 +4,7 @@ import { namesIn, type Expression } from '../formula/expression';
 import { parseFormula } from '../formula/parse';
 import { dot } from '../numeric/vector';
 import type { Declaration } from '../protocol/declaration';
+import { mapRecord } from '../protocol/records';
 import { isRefusal, refuse, type Estimate, type Fit, type Note, type Refusal } from '../protocol/result';
 import { brief } from '../report/round';
 import { Estimator, type Propagated } from './estimate';
@@ -133,9 +134,7 @@ export function infer(maximum: Estimation, questions: Questions, settings: Setti
     rHat,
   };
   const table =
-    settings.draws && !fault
-      ? Object.fromEntries(Object.keys(estimates).map((name) => [name, valuesOver(quantityOf(name), draws)]))
-      : undefined;
+    settings.draws && !fault ? mapRecord(estimates, (_, name) => valuesOver(quantityOf(name), draws)) : undefined;
   const doubts = fault
     ? [`${fault} These values maximise the likelihood, and have no intervals.`]
     : conflictsOf(posterior, estimator, quantities);

@@ -3,7 +3,7 @@ import { residualTerm, sumOf, type Term } from '../likelihood/term';
 import { dot } from '../numeric/vector';
 import { emptyFactor } from '../numeric/qr';
 import { refuse, type Refusal } from '../protocol/result';
-import { boundsOf, estimationOf, plainParameter, type Estimation, type Parameter } from './estimation';
+import { boundsOf, estimationOf, plainParameter, rankOf, type Estimation, type Parameter } from './estimation';
 import { finished, minimise, optimumAt } from './optimum';
 import { IDENTITY, type Transform } from './quantity';
 import { byName, type Settings } from './settings';
@@ -124,7 +124,7 @@ export function withInputs(estimation: Estimation, inputs: Inputs, isInput: bool
     };
   }
 
-  const [size, rank] = [optimum.theta.length, covariance[0]?.length ?? 0];
+  const [size, rank] = [optimum.theta.length, rankOf(estimation)];
   const zeros = (count: number): number[] => new Array<number>(count).fill(0);
   const { factor: rows = emptyFactor(names.length) } = own.linearise?.(values) ?? {};
   const joined = [

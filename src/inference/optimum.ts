@@ -1,5 +1,5 @@
 import type { Term } from '../likelihood/term';
-import { clamp, type Bounds } from '../numeric/bounded-step';
+import { intoBounds, type Bounds } from '../numeric/bounds';
 import { leastSquares, type Descent, type Linearised, type Lineariser, type Minimum } from '../numeric/least-squares';
 import { emptyFactor, type RFactor } from '../numeric/qr';
 import { goldenMinimum } from '../numeric/root';
@@ -25,7 +25,7 @@ const CORNER_REACH = 8;
 /** The minimum that lies downhill from a start. Equal bounds hold a parameter still. */
 export function minimise(term: Term, start: number[], effort: Effort): Optimum {
   const { bounds } = effort;
-  const theta = clamp(start, bounds);
+  const theta = intoBounds(start, bounds);
   const corner = term.parameters.indexOf(term.corner ?? '');
   if (corner >= 0 && bounds[corner][0] < bounds[corner][1]) return alongCorners(term, theta, effort, corner);
   if (term.barriers?.length && term.linearise) return hardening(term, term.linearise, theta, effort);
@@ -75,7 +75,7 @@ function hardening({ barriers = [] }: Term, linearise: Lineariser, start: number
     const onBarrier = touching.has(minimum.theta);
     if (!onBarrier || (effort.isRough && stage > 0)) return { ...minimum, onBarrier };
     if (stage === STAGES.length - 1)
-      return { ...minimum, onBarrier, next: clamp(offBarrier(theta, minimum.theta), effort.bounds) };
+      return { ...minimum, onBarrier, next: intoBounds(offBarrier(theta, minimum.theta), effort.bounds) };
     theta = minimum.theta;
   }
 }

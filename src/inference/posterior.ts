@@ -1,7 +1,9 @@
 import { deviation, mean, median, range } from 'd3-array';
 import { quadraticTerm, residualTerm, sumOf, type Term } from '../likelihood/term';
-import { clamp, type Bounds } from '../numeric/bounded-step';
-import { dot } from '../numeric/vector';
+import { clamp, intoBounds, isInBounds, type Bounds } from '../numeric/bounds';
+import { diagonalFactor } from '../numeric/qr';
+import { tailsOf } from '../numeric/special';
+import { diagonalMatrix, dot } from '../numeric/vector';
 import { quantileOfSorted } from '../numeric/quantile';
 import type { Range } from '../protocol/declaration';
 import { isRefusal, type Estimate, type Refusal } from '../protocol/result';
@@ -107,11 +109,7 @@ export function posteriorOf(
   const { term } = cheap;
   const logDensity = (point: number[]): number => {
     const theta = dispersion ? point.slice(0, size) : point;
-    if (
-      !closed.some((region) => region.every(([low, high], j) => theta[j] >= low && theta[j] <= high)) ||
-      estimation.admits?.(theta) === false
-    )
-      return -Infinity;
+    if (!closed.some((region) => isInBounds(theta, region)) || estimation.admits?.(theta) === false) return -Infinity;
     let total = 0;
     for (const { prior, quantity } of proper) total += prior.logDensity(quantity.value(theta));
     if (total === -Infinity) return total;
@@ -129,10 +127,7 @@ export function posteriorOf(
 
   const starts = modes.map((mode) => {
     const { theta } = mode.optimum;
-    const factor =
-      rankOf(mode) === size
-        ? mode.covariance
-        : range(size).map((j) => theta.map((_, k) => (j === k ? roughError(mode, j) : 0)));
+    const factor = rankOf(mode) === size ? mode.covariance : diagonalMatrix(theta.map((_, j) => roughError(mode, j)));
     if (!dispersion) return { centre: theta, factor };
     const [noise, spread] = [
       dispersion.scatter * Math.sqrt(Math.max(term.value(theta) / estimation.optimum.value, 1)),
@@ -145,7 +140,7 @@ export function posteriorOf(
       factor: [...factor.map((row) => [...row, 0]), [...theta.map(() => 0), spread]],
     };
   });
-  const budget = Math.min(Math.max(BUDGET / term.cost, 20_000), 400_000);
+  const budget = clamp(BUDGET / term.cost, 20_000, 400_000);
   const chains = drawFrom({ logDensity, modes: starts, budget }, onProgress);
   if (logDensity(chains.draws[0]) === -Infinity)
     return failed('No values were found that both the priors and the data allow. Widen the priors.');
@@ -164,7 +159,7 @@ export function posteriorOf(
 export function summarise(values: number[], level: number): Estimate {
   const ascending = Float64Array.from(values).sort();
   if (Number.isNaN(ascending.at(-1))) return { value: NaN };
-  const [low, high] = [(1 - level) / 2, (1 + level) / 2].map((p) => quantileOfSorted(ascending, p));
+  const [low, high] = tailsOf(level).map((p) => quantileOfSorted(ascending, p));
   if (ascending[0] === ascending.at(-1)) return { value: low };
   return {
     value: mean(values) ?? NaN,
@@ -225,9 +220,7 @@ function modesOf(estimation: Estimation, priors: ProperPrior[]): Estimation[] {
       scoresAt(theta).map(([, slope], i) => (priors[i].quantity.gradient?.(theta) ?? []).map((each) => each * slope)),
   );
   // Differences fail on the edge of what is possible, and a likelihood with one broad peak needs none.
-  const rough = optimum.theta.map((_, j) =>
-    [...optimum.theta, 0].map((_, k) => (j === k ? 1 / roughError(estimation, j) : 0)),
-  );
+  const rough = diagonalFactor(optimum.theta.map((_, j) => 1 / roughError(estimation, j)));
   const own = estimation.isProper
     ? quadraticTerm(estimation.term.parameters, { ...optimum, factor: estimation.hasErrors ? optimum.factor : rough })
     : estimation.term;
@@ -240,7 +233,7 @@ function modesOf(estimation: Estimation, priors: ProperPrior[]): Estimation[] {
         transform.toValue(theta[j]),
         own && [own.quantile(0.5 - share), own.quantile(0.5 + share)],
       ];
-      const moved = ends && transform.toCoordinate(Math.min(Math.max(value, ends[0]), ends[1]));
+      const moved = ends && transform.toCoordinate(clamp(value, ends[0], ends[1]));
       return moved === undefined || Number.isNaN(moved) ? theta[j] : moved;
     });
   const bounds = boundsOf(estimation);
@@ -250,7 +243,7 @@ function modesOf(estimation: Estimation, priors: ProperPrior[]): Estimation[] {
   ];
   const optima = starts
     .map((theta) =>
-      finished(minimise(term, clamp(theta, bounds), { bounds, absolute: 1e-4, iterations: 60, damping: 1e-3 })),
+      finished(minimise(term, intoBounds(theta, bounds), { bounds, absolute: 1e-4, iterations: 60, damping: 1e-3 })),
     )
     .filter(({ value, theta }) => value < Infinity && estimation.admits?.(theta) !== false)
     .sort((a, b) => a.value - b.value);

@@ -3,6 +3,7 @@ import type { Distribution, FamilyParameter } from '../distributions/family';
 import { studentT } from '../distributions/student-t';
 import { evaluate, namesIn } from '../formula/expression';
 import { parseFormula } from '../formula/parse';
+import { clamp } from '../numeric/bounds';
 import { normalQuantile } from '../numeric/special';
 import type { PriorForm } from '../protocol/declaration';
 import { isRefusal, refuse, type Refusal } from '../protocol/result';
@@ -35,7 +36,7 @@ const PRIOR_FAMILIES: PriorFamily[] = [
     parameters: ['low', 'high'].map((name) => ({ name, kind: 'location' })),
     at: ([low, high]) => ({
       logDensity: (x) => (x >= low && x <= high ? -Math.log(high - low) : -Infinity),
-      cdf: (x, tail) => Math.min(Math.max((tail === 'upper' ? high - x : x - low) / (high - low), 0), 1),
+      cdf: (x, tail) => clamp((tail === 'upper' ? high - x : x - low) / (high - low), 0, 1),
       quantile: (p) => low + p * (high - low),
     }),
   },
@@ -72,7 +73,7 @@ export function parsePrior(text: string, name: string): Prior | undefined | Refu
   return {
     text: text.trim(),
     logDensity: (x) => (x > low && x < high ? logDensity(x) : -Infinity),
-    cdf: (x, tail) => cdf(Math.min(Math.max(x, low), high), tail),
+    cdf: (x, tail) => cdf(clamp(x, low, high), tail),
     quantile,
   };
 }

@@ -1,10 +1,10 @@
 import { least } from 'd3-array';
 import { residualTerm, sumOf, type Term } from '../likelihood/term';
-import { clamp } from '../numeric/bounded-step';
+import { isInBounds } from '../numeric/bounds';
 import { columnLengths } from '../numeric/qr';
 import { crossing, findRoot, type Probe } from '../numeric/root';
 import type { Range } from '../protocol/declaration';
-import { dot } from '../numeric/vector';
+import { dot, moved } from '../numeric/vector';
 import { boundsOf, type Estimation } from './estimation';
 import { minimise, type Effort, type Optimum } from './optimum';
 import type { Quantity } from './quantity';
@@ -107,8 +107,8 @@ function nearlyParabolicEnds(
   z: number,
 ): Range | undefined {
   const { term, optimum, hasErrors, atBound } = estimation;
-  const probes = [-reach, reach].map((step) => optimum.theta.map((at, k) => at + step * tangent[k]));
-  const isInside = (probe: number[]): boolean => clamp(probe, boundsOf(estimation)).every((at, k) => at === probe[k]);
+  const probes = [-reach, reach].map((step) => moved(optimum.theta, tangent, step));
+  const isInside = (probe: number[]): boolean => isInBounds(probe, boundsOf(estimation));
   if (!hasErrors || atBound.length > 0 || term.corner || !probes.every(isInside)) return undefined;
   const [below, above] = probes.map((probe) => (term.value(probe) - optimum.value) / (z * z));
   if (!(Math.abs(above - below) < 2 * MOST_SKEW && Math.abs(above + below - 2) < 2 * MOST_BEND)) return undefined;
@@ -205,11 +205,7 @@ function follower(
       const [total, point] = converged ? [value - gain, next] : [value, theta];
       return { total, rise: total - (penaltyAt?.(point) ?? 0) - optimum.value, theta: point };
     };
-    let found = minimise(
-      term,
-      near.theta.map((value, k) => value + slopes[k] * (at - near.at)),
-      effort,
-    );
+    let found = minimise(term, moved(near.theta, slopes, at - near.at), effort);
     // A prediction across a curved valley can land where the descent goes astray, which would cut the interval short.
     const isDoubtful = !(outcomeOf(found).rise <= (found.converged ? 2 : 1) * limit);
     for (const start of [...(isDoubtful ? [near.theta] : []), ...otherStarts]) {

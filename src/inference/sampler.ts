@@ -1,6 +1,7 @@
 import { groups, mean, minIndex, range, sum, variance } from 'd3-array';
 import { randomGamma, randomLcg, randomNormal } from 'd3-random';
 import { CholeskyDecomposition, Matrix, solve } from 'ml-matrix';
+import { clamp } from '../numeric/bounds';
 import { autocorrelationTime } from '../numeric/dependence';
 import { dot } from '../numeric/vector';
 
@@ -125,7 +126,7 @@ export function drawFrom({ logDensity, modes, budget }: Target, onProgress?: (do
       };
     }
     const { length } = chains[0].history;
-    steps = Math.ceil(length * Math.min(Math.max((1.1 * WANTED_DRAWS) / effectiveDraws - 1 || 1, 0.2), 1));
+    steps = Math.ceil(length * clamp((1.1 * WANTED_DRAWS) / effectiveDraws - 1 || 1, 0.2, 1));
     if (effectiveDraws > WANTED_DRAWS / 2) continue;
     // A poor run serves as more warm-up.
     adapt(8);

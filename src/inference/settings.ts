@@ -1,4 +1,5 @@
 import type { Option, Range } from '../protocol/declaration';
+import { filterRecord } from '../protocol/records';
 import type { Measurement } from '../protocol/request';
 import { refuse, type Refusal } from '../protocol/result';
 import { listed } from '../protocol/words';
@@ -134,10 +135,10 @@ export function refuseStrays(
   label: string,
   subject: string,
 ): Refusal | undefined {
-  const entries = Object.entries<unknown>(settings[option] ?? {});
-  const stray = entries.map(([name]) => name).filter((name) => !names.includes(name));
+  const entries: Record<string, unknown> = settings[option] ?? {};
+  const stray = Object.keys(entries).filter((name) => !names.includes(name));
   if (stray.length === 0) return undefined;
-  const kept = Object.fromEntries(entries.filter(([name]) => names.includes(name)));
+  const kept = filterRecord(entries, (_, name) => names.includes(name));
   const known = names.length > 0 ? `Its parameters are ${listed(names)}.` : 'It has no parameters.';
   const fixes = [{ label: `Leave out ${listed(stray)}`, options: { [option]: kept } }];
   return refuse('option', `“${stray[0]}” has a ${label}, but is not a parameter of ${subject}. ${known}`, { fixes });

@@ -1,9 +1,8 @@
 import { range } from 'd3-array';
 import { quadraticTerm, sumOf, type Term } from '../likelihood/term';
-import type { Bounds } from '../numeric/bounded-step';
+import { holding, type Bounds } from '../numeric/bounds';
 import type { Linearised } from '../numeric/least-squares';
 import { withColumns } from '../numeric/qr';
-import type { Range } from '../protocol/declaration';
 import { finished, minimise, type Optimum } from './optimum';
 
 /** One group's term as a function of the shared parameters alone, with its own at their best. */
@@ -16,12 +15,13 @@ export interface Profiled extends Term {
 /** Groups meet only in what they share, so a joint fit of many costs no more than their separate fits. */
 export function profiled(term: Term, bounds: Bounds, start: number[], shared: string[]): Profiled {
   const places = shared.map((name) => term.parameters.indexOf(name));
-  const best = (values: number[]): Optimum => {
-    const held = bounds.map((own, j) =>
-      places.includes(j) ? ([0, 1].map(() => values[places.indexOf(j)]) as Range) : own,
-    );
-    return minimise(term, start, { bounds: held, relative: 1e-13, absolute: 1e-30, iterations: 60 });
-  };
+  const best = (values: number[]): Optimum =>
+    minimise(term, start, {
+      bounds: holding(bounds, places, values),
+      relative: 1e-13,
+      absolute: 1e-30,
+      iterations: 60,
+    });
   const linearise = (theta: number[]): Linearised => {
     const { value, gain, factor, theta: all } = best(theta);
     const own = range(all.length).filter((j) => !places.includes(j) && !bounds[j].includes(all[j]));

@@ -1,4 +1,6 @@
 import { bisectRight, range } from 'd3-array';
+import { holding } from '../numeric/bounds';
+import { tailsOf } from '../numeric/special';
 import { dot } from '../numeric/vector';
 import type { Range } from '../protocol/declaration';
 import { Estimator } from './estimate';
@@ -30,9 +32,7 @@ export function surfaceOf(whole: Estimation, held: number[]): Surface | undefine
     return { rise: (at) => expected(at).rise, isApproximate, cost: 0 };
 
   const rise = (coordinates: number[]): number => {
-    const bounds = boundsOf(estimation).map((own, j) =>
-      held.includes(j) ? ([0, 1].map(() => coordinates[held.indexOf(j)]) as Range) : own,
-    );
+    const bounds = holding(boundsOf(estimation), held, coordinates);
     const { point } = expected(coordinates);
     if (held.length === parameters.length) return term.value(bounds.map(([at]) => at)) - optimum.value;
     // A rise known to a fraction of a unit is as good as exact in a picture, and mostly takes a single pass.
@@ -89,7 +89,7 @@ const DRAWS_FOR_A_BAND = 400;
 export function credibleBand({ draws }: Posterior, heights: Graph['heights'], level: number): Edges | undefined {
   const stride = Math.ceil(draws.length / DRAWS_FOR_A_BAND);
   const graphs = draws.filter((_, i) => i % stride === 0).map(heights);
-  const tails = [(1 - level) / 2, (1 + level) / 2];
+  const tails = tailsOf(level);
   const ranks = tails.flatMap((p) => ranksAround(graphs.length, p));
   const columns = graphs.at(0)?.map((_, i) =>
     sortedAt(

@@ -3,6 +3,7 @@ import { emptyFactor, updateQr, type RFactor } from '../numeric/qr';
 import type { Weighted } from '../numeric/tally';
 import { concaveMaximum } from '../numeric/root';
 import { findSeries, seriesOf, type Summary } from '../numeric/summary';
+import { dot } from '../numeric/vector';
 
 /**
  * A line as its heights at the smallest and the largest x. Its height anywhere between is a blend of the two, which
@@ -102,10 +103,6 @@ export function heightWeights({ origin, span }: Design, x: number): Ends {
 
 export function slopeWeights({ span }: Design): Ends {
   return [-1 / span, 1 / span];
-}
-
-export function dot(a: Ends, b: Ends): number {
-  return a[0] * b[0] + a[1] * b[1];
 }
 
 /** Above this many points, the likelihood is summed over narrow bins. */

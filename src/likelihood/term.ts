@@ -1,4 +1,4 @@
-import type { Bounds } from '../numeric/bounded-step';
+import type { Bounds } from '../numeric/bounds';
 import type { Linearised } from '../numeric/least-squares';
 import { emptyFactor, updateQr } from '../numeric/qr';
 

@@ -4,7 +4,9 @@ import { noEstimation, withInputs } from '../inference/inputs';
 import { IDENTITY, type Transform } from '../inference/quantity';
 import type { Settings } from '../inference/settings';
 import { rootNear } from '../numeric/root';
+import { diagonalMatrix } from '../numeric/vector';
 import type { Range } from '../protocol/declaration';
+import { filterRecord } from '../protocol/records';
 import { isRefusal, type Estimate, type Fit, type Refusal } from '../protocol/result';
 import type { StatefulFit } from './model';
 
@@ -18,7 +20,7 @@ export function withDerived(
   if (Object.keys(settings.derived ?? {}).length === 0) return fit;
   const entries = Object.entries(independent);
   const degrees = Math.min(...entries.map(([, { se, degreesOfFreedom = Infinity }]) => (se ? degreesOfFreedom : 0)));
-  const factor = entries.map(([, { se }], j) => entries.map((_, k) => (j === k ? se || 1 : 0)));
+  const factor = diagonalMatrix(entries.map(([, { se }]) => se || 1));
   const own = withInputs(
     noEstimation(),
     { names: entries.map(([name]) => name), values: entries.map(([, { value }]) => value), factor },
@@ -33,10 +35,10 @@ export function withDerived(
   });
   const inference = infer({ ...own, parameters, degrees, measured: undefined }, { names: [], quantities }, settings);
   if (isRefusal(inference)) return inference;
-  const derived = Object.entries(inference.fit.estimates).filter(([name]) => inference.formulas.has(name));
+  const derived = filterRecord(inference.fit.estimates, (_, name) => inference.formulas.has(name));
   return {
     ...fit,
-    estimates: { ...fit.estimates, ...Object.fromEntries(derived) },
+    estimates: { ...fit.estimates, ...derived },
     notes: [...fit.notes, ...inference.notes],
     state: inference,
   };

@@ -1,4 +1,5 @@
 import { INFERRED } from '../inference/infer';
+import { clamp } from '../numeric/bounds';
 import { chiSquareQuantile } from '../numeric/special';
 import type { Summary } from '../numeric/summary';
 import type { Plot, Step, View } from '../protocol/plot';
@@ -47,7 +48,7 @@ function fit({ n, series, comoments = [] }: Summary, options: Options): Fit | Re
   const covariance = comoments.map((row) => row.map((sum) => sum / n));
   const sds = covariance.map((row, i) => Math.sqrt(row[i]));
   const correlation = covariance.map((row, i) =>
-    row.map((value, j) => (i === j ? 1 : Math.max(-1, Math.min(value / (sds[i] * sds[j]), 1)))),
+    row.map((value, j) => (i === j ? 1 : clamp(value / (sds[i] * sds[j]), -1, 1))),
   );
   const constant = series.filter(({ squares }) => squares === 0).map(({ name }) => `"${name}"`);
   const notes: Note[] = [{ code: 'means', message: "Each estimate is a column's mean, with its own interval." }];

@@ -1,8 +1,7 @@
 import { deviation, mean, range } from 'd3-array';
 import { randomGamma, randomLcg, randomNormal } from 'd3-random';
 import { binned } from '../numeric/bins';
-import { momentsOf } from '../numeric/moments';
-import { summaryOfMoments, type Summary } from '../numeric/summary';
+import { seriesOfValues, summaryOfMoments, type Summary } from '../numeric/summary';
 import type { NumberOption } from '../protocol/declaration';
 import type { Mark, Plot } from '../protocol/plot';
 import { isRefusal, type Estimate, type Fit, type Simulation } from '../protocol/result';
@@ -99,7 +98,7 @@ export function simulationPlots(model: Model, { n, estimates }: Simulation, repe
       { type: 'rule', axis: 'x', at: truth, label: 'Truth' },
       { type: 'rule', axis: 'x', at: centre, label: 'Average', tone: 1 },
     ];
-    const bars = binned({ role: 'x', name, values, ...momentsOf(values) });
+    const bars = binned(seriesOfValues('x', values));
     const spread: Plot = {
       id: `spread ${name}`,
       title: `${grouped(all.length)} repeats, n = ${grouped(n)}`,

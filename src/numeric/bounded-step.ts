@@ -1,6 +1,5 @@
+import type { Bounds } from './bounds';
 import { updateQr, backSubstitute, columnLengths, emptyFactor, jacobianTimesResidual, type RFactor } from './qr';
-
-export type Bounds = readonly (readonly [low: number, high: number])[];
 
 export interface BoundedStep {
   to: number[];
@@ -38,10 +37,6 @@ export function boundedStep(factor: RFactor, from: number[], bounds: Bounds, dam
     free = share < 1 ? free.filter((_, k) => room[k] > share) : [];
   }
   return { to, gain };
-}
-
-export function clamp(theta: number[], bounds: Bounds): number[] {
-  return theta.map((value, j) => Math.min(Math.max(value, bounds[j][0]), bounds[j][1]));
 }
 
 let scratch = new Float64Array(0);

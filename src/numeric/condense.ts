@@ -1,3 +1,4 @@
+import { clamp } from './bounds';
 import type { Weighted } from './tally';
 
 /**
@@ -34,7 +35,7 @@ export function condense(
   const nodes: number[] = [];
   const masses: number[] = [];
   const add = (bin: number, distance: number, mass: number): void => {
-    nodes.push(Math.min(Math.max(origins[bin] + distance * (high - low), low), high));
+    nodes.push(clamp(origins[bin] + distance * (high - low), low, high));
     masses.push(mass);
   };
   for (let bin = 0; bin < bins; bin++) {

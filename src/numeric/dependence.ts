@@ -1,4 +1,5 @@
 import { cumsum, mean, range, sum } from 'd3-array';
+import { clamp } from './bounds';
 import type { Trace } from './trace';
 import { dot } from './vector';
 
@@ -40,10 +41,7 @@ export function dependenceOf(
   const blocks = means.map((value, i) => (value - centre) * Math.sqrt(sizes[i]));
   const variance = squares / (n - 1 - fitted.length);
   const time = (autocorrelationTime(blocks) * dot(blocks, blocks)) / (blocks.length - 1) / variance;
-  const count = Math.min(
-    Math.min(Math.max(Math.round(n / (4 * time)), 2), MOST_COMPONENTS) + fitted.length,
-    blocks.length - 1,
-  );
+  const count = Math.min(clamp(Math.round(n / (4 * time)), 2, MOST_COMPONENTS) + fitted.length, blocks.length - 1);
   const middles = cumsum(sizes).map((end, i) => (end - sizes[i] / 2) / n);
   const cosines = range(1, count + 1).map((b) =>
     sizes.map((size, i) => Math.sqrt((2 * size) / n) * Math.cos(Math.PI * b * middles[i])),

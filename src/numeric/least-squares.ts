@@ -1,4 +1,5 @@
-import { boundedStep, type BoundedStep, type Bounds } from './bounded-step';
+import { boundedStep, type BoundedStep } from './bounded-step';
+import type { Bounds } from './bounds';
 import { columnLengths, type RFactor } from './qr';
 
 /** An objective at a point, and near it: value(θ + δ) ≈ value − ‖z‖² + ‖z − Rδ‖². */

@@ -1,3 +1,5 @@
+import { diagonalMatrix } from './vector';
+
 /**
  * The least-squares problem min ‖r − Jδ‖ reduced to [R | z], with J = QR and z = Qᵀr: p rows of p + 1 numbers.
  * Unlike JᵀJ it does not square the condition number.
@@ -8,6 +10,11 @@ export function emptyFactor(size: number): RFactor {
   const factor: RFactor = [];
   for (let j = 0; j < size; j++) factor.push(new Array<number>(size + 1).fill(0));
   return factor;
+}
+
+/** The factor at a minimum, for independent parameters with these reciprocal errors. */
+export function diagonalFactor(pivots: number[]): RFactor {
+  return diagonalMatrix(pivots).map((row) => [...row, 0]);
 }
 
 /**
@@ -58,12 +65,7 @@ export function withColumns(factor: RFactor, columns: number[]): RFactor {
 
 /** The columns of R⁻¹, which are independent directions one standard error long. */
 export function errorAxes(factor: RFactor): number[][] {
-  return factor.map((_, k) =>
-    backSubstitute(
-      factor,
-      factor.map((_, i) => Number(i === k)),
-    ),
-  );
+  return diagonalMatrix(factor.map(() => 1)).map((unit) => backSubstitute(factor, unit));
 }
 
 /** The lengths of the columns of J. */

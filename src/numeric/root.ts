@@ -1,3 +1,5 @@
+import { clamp } from './bounds';
+
 const MOST_STEPS = 200;
 
 /** A point of a function's graph. */
@@ -60,7 +62,8 @@ export function concaveMaximum(
     // first²/|second| is twice what is left to gain, so this is within 10⁻⁷ standard errors before the last step.
     const isClose = Number.isFinite(first) && first * first <= -1e-14 * second;
     const end = first > 0 ? highEnd : lowEnd;
-    if (isClose) return first === 0 ? x : Math.abs(newton - end) < 1e-9 / Math.sqrt(-second) ? end : clamp(newton);
+    if (isClose)
+      return first === 0 ? x : Math.abs(newton - end) < 1e-9 / Math.sqrt(-second) ? end : clamp(newton, low, high);
     if (low >= high) return x;
     if (isBetween(newton, low, high)) x = newton;
     else if ((end === low || end === high) && untried.delete(end)) x = end;
@@ -68,10 +71,6 @@ export function concaveMaximum(
     if (high - low <= Number.EPSILON * Math.abs(x)) break;
   }
   return x;
-
-  function clamp(value: number): number {
-    return Math.min(Math.max(value, low), high);
-  }
 }
 
 /** The least of a function with one dip, by golden-section search, to a millionth of the interval. */

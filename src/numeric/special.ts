@@ -4,6 +4,7 @@ import erfc from '@stdlib/math-base-special-erfc';
 import erfcinv from '@stdlib/math-base-special-erfcinv';
 import gammainc from '@stdlib/math-base-special-gammainc';
 import gammaincinv from '@stdlib/math-base-special-gammaincinv';
+import { clamp } from './bounds';
 
 export { default as lnBeta } from '@stdlib/math-base-special-betaln';
 export { default as digamma } from '@stdlib/math-base-special-digamma';
@@ -17,6 +18,11 @@ export const CLEAR_EVIDENCE = 0.005;
 
 /** Asking for the upper tail keeps the digits that 1 − p would lose. */
 export type Tail = 'lower' | 'upper';
+
+/** The probabilities below the two ends of an equal-tailed interval. */
+export function tailsOf(level: number): [low: number, high: number] {
+  return [(1 - level) / 2, (1 + level) / 2];
+}
 
 export function normalCdf(z: number): number {
   return erfc(-z / Math.SQRT2) / 2;
@@ -46,7 +52,7 @@ export function chiSquareQuantile(p: number, degrees: number, tail: Tail = 'lowe
 }
 
 export function betaCdf(x: number, alpha: number, beta: number, tail: Tail = 'lower'): number {
-  return betainc(Math.min(Math.max(x, 0), 1), alpha, beta, true, tail === 'upper');
+  return betainc(clamp(x, 0, 1), alpha, beta, true, tail === 'upper');
 }
 
 export function betaQuantile(p: number, alpha: number, beta: number): number {

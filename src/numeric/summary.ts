@@ -1,6 +1,6 @@
 import type { Dependence } from './dependence';
 import { gather, rowsWhere } from './gather';
-import { momentsOf, type Moments } from './moments';
+import { momentsOf, rangeOf, type Moments } from './moments';
 import { tallyOf, type Weighted } from './tally';
 import type { Trace } from './trace';
 
@@ -52,6 +52,16 @@ export function summaryOfMoments(n: number, mean: number, squares: number): Summ
   };
 }
 
+export function seriesOfValues(role: string, values: Float64Array, name: string = role): Series {
+  return { role, name, values, ...momentsOf(values) };
+}
+
+/** Columns by role that come from no source, such as simulated ones. */
+export function summaryOfColumns(columns: Record<string, Float64Array>): Summary {
+  const series = Object.entries(columns).map(([role, values]) => seriesOfValues(role, values));
+  return { n: series[0].n, series, lines: new Uint32Array(series[0].n) };
+}
+
 export function findSeries(summary: Summary, role: string): Series | undefined {
   return summary.series.find((series) => series.role === role);
 }
@@ -101,19 +111,8 @@ export function withFrequencies(summary: Summary): Summary {
     if (each === counts) return [];
     const mean = each.values.reduce((sum, value, row) => sum + (value - each.mean) * weights[row], 0) / n + each.mean;
     const squares = each.values.reduce((sum, value, row) => sum + (value - mean) ** 2 * weights[row], 0);
-    const { min, max } = momentsOf(each.values.filter((_, row) => weights[row] > 0));
-    return [
-      {
-        ...each,
-        n,
-        mean,
-        squares,
-        sum: n * mean,
-        min,
-        max,
-        values: gather(each.values, rows),
-      },
-    ];
+    const [min, max] = rangeOf(each.values.filter((_, row) => weights[row] > 0));
+    return [{ ...each, n, mean, squares, sum: n * mean, min, max, values: gather(each.values, rows) }];
   });
   const tally = step > 1 ? tallyOf({ values: summary.series[0].values, weights }) : undefined;
   return { group: summary.group, n, series, lines: rows.map((row) => summary.lines[row]), tally };

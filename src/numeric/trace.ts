@@ -38,10 +38,7 @@ export function extendTrace(trace: Trace, next: Trace, most: number): void {
 }
 
 /** At most about `count` blocks, of nearly equal size. */
-export function reblocked(
-  { means, sizes }: Pick<Trace, 'means' | 'sizes'>,
-  count: number,
-): Pick<Trace, 'means' | 'sizes'> {
+function reblocked({ means, sizes }: Pick<Trace, 'means' | 'sizes'>, count: number): Pick<Trace, 'means' | 'sizes'> {
   const share = sizes.reduce((sum, size) => sum + size) / count;
   const joined: Pick<Trace, 'means' | 'sizes'> = { means: [], sizes: [] };
   let [passed, place] = [0, -1];

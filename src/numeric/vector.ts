@@ -4,6 +4,15 @@ export function dot(a: ArrayLike<number>, b: ArrayLike<number>): number {
   return total;
 }
 
+/** The point `steps` times a direction further on. */
+export function moved(point: number[], direction: number[], steps: number): number[] {
+  return point.map((at, j) => at + steps * direction[j]);
+}
+
+export function diagonalMatrix(entries: number[]): number[][] {
+  return entries.map((entry, j) => entries.map((_, k) => (j === k ? entry : 0)));
+}
+
 /** Unit vectors at right angles that span the same directions, by Gram–Schmidt. One that adds nothing is dropped. */
 export function orthonormalised(vectors: number[][], basis: number[][] = []): number[][] {
   const all = [...basis];

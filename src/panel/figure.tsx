@@ -1,5 +1,6 @@
 import type { JSX } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
+import { shownFit } from '../protocol/analysis';
 import { parseNumber } from '../report/option-text';
 import type { Range } from '../protocol/declaration';
 import type { Plot, View } from '../protocol/plot';
@@ -77,10 +78,9 @@ export function Figure({ plot: given, ...props }: PanelProps & { plot: Plot }): 
 }
 
 function ViewControls({ session: { view }, analysis, change, plot }: PanelProps & { plot: Plot }): JSX.Element {
-  const { result, shown = 0 } = analysis;
   const set = (part: View): void => change({ view: { ...view, ...part } });
   const has = (control: keyof View): boolean => plot.controls?.includes(control) ?? false;
-  const names = (result.status === 'fitted' && result.fits[shown].matrixNames) || [];
+  const names = shownFit(analysis)?.matrixNames ?? [];
   const pair = view.pair?.every((name) => names.includes(name)) ? view.pair : names.slice(0, 2);
   const pickFor = (axis: number, name: string): void => {
     const other = name === pair[1 - axis] ? pair[axis] : pair[1 - axis];

@@ -28,6 +28,10 @@ export interface Analysis extends Partial<Drawing> {
   versus?: Omit<Comparison, 'group'> | Note;
 }
 
+export function shownFit({ result, shown = 0 }: Analysis): Fit | undefined {
+  return result.status === 'fitted' ? result.fits[shown] : undefined;
+}
+
 /** What is derived on demand from the summary and its fit. */
 export interface Drawing {
   plots: Plot[];

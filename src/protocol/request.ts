@@ -1,3 +1,5 @@
+import { mapRecord } from './records';
+
 /** What to estimate, from which data. */
 export interface Request {
   model: string;
@@ -109,10 +111,7 @@ export interface Progress {
 }
 
 export function mapColumns(columns: Columns, map: (column: Column) => Column): Columns {
-  return Object.fromEntries(
-    Object.entries(columns).map(([role, chosen]) => [
-      role,
-      Array.isArray(chosen) ? chosen.map(map) : chosen === null ? null : map(chosen),
-    ]),
+  return mapRecord(columns, (chosen) =>
+    Array.isArray(chosen) ? chosen.map(map) : chosen === null ? null : map(chosen),
   );
 }

@@ -1,5 +1,6 @@
 import * as v from 'valibot';
 import { LEVEL, rolesOf, type Declaration, type NumberOption, type Option } from './declaration';
+import { mapRecord } from './records';
 import { refuse, type Refusal } from './result';
 import { listed } from './words';
 
@@ -25,11 +26,8 @@ function named(each: v.GenericSchema): v.GenericSchema {
 }
 
 function object(entries: Record<string, v.GenericSchema>, required: string[] = []): v.GenericSchema {
-  const all = Object.entries(entries).map(([name, schema]) => [
-    name,
-    required.includes(name) ? schema : v.optional(schema),
-  ]);
-  return v.strictObject(Object.fromEntries(all) as v.ObjectEntries, `an object with ${listed(Object.keys(entries))}`);
+  const all = mapRecord(entries, (schema, name) => (required.includes(name) ? schema : v.optional(schema)));
+  return v.strictObject(all, `an object with ${listed(Object.keys(entries))}`);
 }
 
 const COLUMN = v.union([v.string(), v.number()]);
@@ -79,7 +77,7 @@ export const COLUMNS = described(
   'roles with a name, a position, a formula or null each',
 );
 export const ANY_OPTIONS = described(named(v.unknown()), 'an object');
-export const SUMMARY = object({ n: v.number('a number'), mean: v.number('a number'), sd: v.number('a number') });
+const SUMMARY = object({ n: v.number('a number'), mean: v.number('a number'), sd: v.number('a number') });
 
 const ARRAY = v.pipe(
   v.custom((value) => typeof value === 'object' && Number.isInteger((value as unknown[] | null)?.length)),

@@ -1,8 +1,12 @@
-// Intl does both, but its first use costs more than a small analysis does.
+// Intl can join lists and group digits, but its first use costs more than a small analysis does.
 
 /** "a", "a and b", "a, b and c". */
 export function listed(names: string[]): string {
   return names.length > 1 ? `${names.slice(0, -1).join(', ')} and ${names.at(-1)}` : names.join('');
+}
+
+export function capitalised(text: string): string {
+  return text[0].toUpperCase() + text.slice(1);
 }
 
 /** A count with its thousands marked: "1,024". */

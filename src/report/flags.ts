@@ -1,4 +1,5 @@
 import { LEVEL, rolesOf, type Declaration, type Option, type Role } from '../protocol/declaration';
+import { mapRecord } from '../protocol/records';
 import type { Format, Prepare, Span } from '../protocol/request';
 import { SEPARATOR_NAMES } from './labels';
 import { NONE, parseCodes, parseNumber, parseOption, printOption } from './option-text';
@@ -100,9 +101,7 @@ function prepareFlag(name: keyof Prepare, kind: 'names' | 'formulas' | 'formula'
     const value = parseOption({ kind }, text);
     if (kind !== 'formulas') return value ?? (kind === 'formula' ? '' : undefined);
     return typeof value === 'object'
-      ? Object.fromEntries(
-          Object.entries({ ...value }).map(([key, entry]) => [key, entry === NONE && name === 'errors' ? null : entry]),
-        )
+      ? mapRecord<unknown, unknown>({ ...value }, (entry) => (entry === NONE && name === 'errors' ? null : entry))
       : undefined;
   };
   return {

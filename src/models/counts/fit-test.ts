@@ -1,4 +1,5 @@
 import { randomBinomial, randomLcg, randomPoisson } from 'd3-random';
+import { clamp } from '../../numeric/bounds';
 import { upperTail } from '../../numeric/cumulants';
 import { chiSquareCdf } from '../../numeric/special';
 import type { Note } from '../../protocol/result';
@@ -81,7 +82,7 @@ function byCumulants({ counts, means, parameters }: CountFit, total: number): nu
 /** The share of seeded draws from the fitted means whose deviance, after a refit, is at least the data's. */
 function bySimulation(fit: CountFit, total: number): number {
   const { counts, means, refit, mostDraws = 999 } = fit;
-  const draws = Math.min(Math.max(Math.floor(1e5 / counts.length), 199), mostDraws);
+  const draws = clamp(Math.floor(1e5 / counts.length), 199, mostDraws);
   // Rounding must not split draws that tie with the data.
   const observed = poissonDeviance(counts, means) * (1 - 1e-9) - 1e-9;
   const draw = sampler(fit, total);

@@ -2,7 +2,7 @@ import { max, range, sum } from 'd3-array';
 import { derivative } from '../../formula/derivative';
 import { evaluate, mentions, namesIn, termsOf } from '../../formula/expression';
 import { byName } from '../../inference/settings';
-import { clamp } from '../../numeric/bounded-step';
+import { isInBounds } from '../../numeric/bounds';
 import type { Linearised } from '../../numeric/least-squares';
 import { columnLengths } from '../../numeric/qr';
 import { meansOf } from '../../likelihood/regression';
@@ -39,7 +39,7 @@ function equivalents(problem: Problem, theta: number[]): Equivalent {
   const tolerance = 1e-9 * (max(y, Math.abs) ?? 0);
   const { settle } = separableOf(shape, { ...few.frame, y, weights: y.map(() => 1), cycles: [] });
   const isSame = (candidate: number[]): boolean =>
-    clamp(candidate, shape.bounds).every((value, j) => value === candidate[j]) &&
+    isInBounds(candidate, shape.bounds) &&
     curveAt(candidate).every((value, row) => Math.abs(value - y[row]) <= tolerance);
   return (candidates) => candidates.flatMap((candidate) => [candidate, settle(candidate).theta]).find(isSame);
 }

@@ -1,5 +1,5 @@
 import { median, sum } from 'd3-array';
-import { estimationOf, rankOf } from '../../inference/estimation';
+import { inverseOf, plainParameter, rankOf } from '../../inference/estimation';
 import { minimise } from '../../inference/optimum';
 import { byName } from '../../inference/settings';
 import type { Noise } from '../../likelihood/noise';
@@ -9,12 +9,13 @@ import { poissonNoise, quasiPoissonNoise } from '../../likelihood/noise/poisson'
 import { proportionalNoise } from '../../likelihood/noise/proportional';
 import { meansOf, regressionTerm } from '../../likelihood/regression';
 import type { Rows } from '../../likelihood/rows';
+import type { Term } from '../../likelihood/term';
 import { chiSquareCdf, CLEAR_EVIDENCE } from '../../numeric/special';
 import { findSeries, seriesOf } from '../../numeric/summary';
 import type { CurveOptions } from './options';
 import { firstInadmissible, hasErrorBars, type Problem } from './problem';
 import { thinned } from './search/sample';
-import { parametersOf, solve, solveNear, type Solved } from './solve';
+import { solve, solveNear, type Solved } from './solve';
 
 /** The restricted −2 ln L must gain more than this before equal scatter is left. */
 const CLEAR_GAIN = 4;
@@ -127,8 +128,7 @@ function evidenceFor(
   const none = { squares: NaN, degrees: 0, penalty: NaN, theta: optimum.theta };
   if (firstInadmissible(noise, problem.rows) >= 0) return none;
   const effort = { bounds: shape.bounds, relative: 1e-6, iterations: 30, isRough: true };
-  const weighted = (sigma: Float64Array): ReturnType<typeof regressionTerm> =>
-    regressionTerm(shape, { ...rows, sigma }, gaussianNoise);
+  const weighted = (sigma: Float64Array): Term => regressionTerm(shape, { ...rows, sigma }, gaussianNoise);
   const floor = (LEAST_MEAN * sum(rows.y, Math.abs)) / rows.y.length;
   const sigmasAt = (means: Float64Array, least: number): Float64Array =>
     means.map((mean, row) => Math.sqrt(noise.variance(Math.max(Math.abs(mean), least), rows, row)));
@@ -145,10 +145,9 @@ function evidenceFor(
   const at = weighted(sigma).linearise?.(theta);
   if (!at || at.value === Infinity) return none;
   const rank = rankOf(
-    estimationOf(
-      weighted(sigma),
-      parametersOf(problem).map((each) => ({ ...each, bounds: [-Infinity, Infinity] })),
-      { ...optimum, ...at },
+    inverseOf(
+      shape.parameters.map((name) => plainParameter(name)),
+      at,
     ),
   );
   if (rank < theta.length) return { ...none, theta };

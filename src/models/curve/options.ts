@@ -11,8 +11,7 @@ export interface CurveOptions extends Settings {
   shared?: string[];
   at?: number[];
   invert?: number[];
-  /** For a fit that only gives a start: its parameters are never taken about another origin. */
-  staysAtZero?: boolean;
+
   range?: Range;
 }
 

@@ -3,9 +3,9 @@ import type { Expression } from '../../formula/expression';
 import { bandOf } from '../../inference/surface';
 import { poissonNoise } from '../../likelihood/noise/poisson';
 import { finiteSlope } from '../../likelihood/regression';
-import { momentsOf } from '../../numeric/moments';
+import { clamp } from '../../numeric/bounds';
 import { betaQuantile, normalCdf } from '../../numeric/special';
-import { errorsOf, seriesOf, type Series, type Summary } from '../../numeric/summary';
+import { errorsOf, seriesOf, seriesOfValues, type Series, type Summary } from '../../numeric/summary';
 import type { Range } from '../../protocol/declaration';
 import type { Mark, Plot, View } from '../../protocol/plot';
 import type { FittedGroup } from '../model';
@@ -130,7 +130,7 @@ function graphOf(fitted: CurveFit, positions: number[], hasBand: boolean = true)
     return knots.map((_, i) => slopes.map((slope) => finiteSlope(slope[i])));
   };
   const [least, most] = noise.range ?? [-Infinity, Infinity];
-  const possible = (values: number[]): number[] => values.map((value) => Math.min(Math.max(value, least), most));
+  const possible = (values: number[]): number[] => values.map((value) => clamp(value, least, most));
   const band =
     hasBand && x.length > 0
       ? bandOf(inference, {
@@ -194,7 +194,7 @@ function residualsOf({
 
 function fittedValues({ rows: { exposure } }: Problem, means: Float64Array): Series {
   const values = means.map((mean, row) => mean / (exposure?.[row] ?? 1));
-  return { role: 'x', name: 'Fitted value', values, ...momentsOf(values) };
+  return seriesOfValues('x', values, 'Fitted value');
 }
 
 function against(summary: Summary, across: Series): Summary {

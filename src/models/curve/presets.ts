@@ -1,3 +1,5 @@
+import { filterRecord } from '../../protocol/records';
+
 /** A ready-made formula. Every name in it but `x` is a parameter. */
 export interface Preset {
   id: string;
@@ -83,5 +85,5 @@ function polynomial(degree: number): string {
 /** What a preset derives for a fit: a half-life for a decay, and a doubling time for growth. */
 export function derivedFor({ derived = {} }: Preset, valueOf: (name: string) => number): Record<string, string> {
   const other = valueOf('tau') > 0 ? 'doublingTime' : 'halfLife';
-  return Object.fromEntries(Object.entries(derived).filter(([name]) => name !== other));
+  return filterRecord(derived, (_, name) => name !== other);
 }

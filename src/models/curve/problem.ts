@@ -10,7 +10,7 @@ import { gaussianNoise } from '../../likelihood/noise/gaussian';
 import { meanFunctionOf, regressionTerm, type MeanFunction } from '../../likelihood/regression';
 import type { Rows } from '../../likelihood/rows';
 import type { Term } from '../../likelihood/term';
-import type { Bounds } from '../../numeric/bounded-step';
+import type { Bounds } from '../../numeric/bounds';
 import { errorsOf, filterRows, findSeries, seriesOf, type Series, type Summary } from '../../numeric/summary';
 import type { Range } from '../../protocol/declaration';
 import { isRefusal, refuse, type Refusal } from '../../protocol/result';
@@ -40,8 +40,12 @@ export interface Problem {
   errorSources?: ErrorSource[];
 }
 
-/** One problem for each group, about one origin. */
-export function problemsOf(groups: Summary[], options: CurveOptions): (Problem | Refusal)[] {
+/** One problem for each group, about one origin. A fit that only gives a start for another `staysAtZero`. */
+export function problemsOf(
+  groups: Summary[],
+  options: CurveOptions,
+  { staysAtZero = false }: { staysAtZero?: boolean } = {},
+): (Problem | Refusal)[] {
   const curve = curveOf(
     options,
     namedIn(groups[0]).map(({ name }) => name),
@@ -56,7 +60,7 @@ export function problemsOf(groups: Summary[], options: CurveOptions): (Problem |
     (findSeries(groups[0], 'trials') ? binomialNoise : gaussianNoise);
   const plateaus = noise === binomialNoise ? (curve.preset?.plateaus ?? []) : [];
   const bounds = { ...Object.fromEntries(plateaus.map((name): [string, Range] => [name, [0, 1]])), ...options.bounds };
-  const shapes = shapesOf(curve, { ...options, bounds }, abscissas);
+  const shapes = shapesOf(curve, { ...options, bounds }, staysAtZero ? [] : abscissas);
   return parts.map((summary) => {
     if (isRefusal(summary)) return summary;
     const problem = {
@@ -123,6 +127,7 @@ function errorSourcesOf(summary: Summary, curve: Curve): ErrorSource[] | undefin
   return sources.some(({ columns }) => columns.size > 0) ? sources : undefined;
 }
 
+/** The mean functions, about an origin within the `abscissas` where those lie far from zero. */
 function shapesOf(
   curve: Curve,
   options: CurveOptions,
@@ -141,15 +146,12 @@ function shapesOf(
     };
   };
   const plain = shapeIn(free, curve.expression);
-  const movable = free.filter((name) => !options.staysAtZero && !bounds.has(name) && !byName(options.priors).has(name));
+  const movable = free.filter((name) => !bounds.has(name) && !byName(options.priors).has(name));
   const origin = originFor(curve, plain, movable, abscissas);
-  const { names } = inputsOf(options);
-  const measured = names.some((name) => curve.parameters.includes(name));
+  const measured = inputsOf(options).names.filter((name) => curve.parameters.includes(name));
   return {
     shape: origin ? shapeIn(free, origin.expression) : plain,
-    measuredShape: measured
-      ? shapeIn([...free, ...names.filter((name) => curve.parameters.includes(name))], (origin ?? curve).expression)
-      : undefined,
+    measuredShape: measured.length > 0 ? shapeIn([...free, ...measured], (origin ?? curve).expression) : undefined,
     origin,
   };
 }

@@ -1,5 +1,5 @@
 import { median, sum } from 'd3-array';
-import { estimationOf, plainParameter, rankOf } from '../../inference/estimation';
+import { inverseOf, plainParameter, rankOf } from '../../inference/estimation';
 import { inputsOf, inputsTerm } from '../../inference/inputs';
 import { bestOf, finished, minimise } from '../../inference/optimum';
 import { byName, wantsPosterior } from '../../inference/settings';
@@ -98,8 +98,7 @@ export function tie(separate: Solved[], options: CurveOptions): Tied | Refusal {
   }));
   const ownRank = sum(fits, (fit) => rankOfFit(fit, shared));
   const commonRank = rankOf(
-    estimationOf(
-      deviance,
+    inverseOf(
       shared.map((name, k) => plainParameter(name, common.includes(name) ? [...effort.bounds[k]] : [at[k], at[k]])),
       { ...fits[0].optimum, ...deviance.linearise?.(at) },
     ),
@@ -108,11 +107,11 @@ export function tie(separate: Solved[], options: CurveOptions): Tied | Refusal {
 }
 
 /** How many of a fit's parameters its data determines, with some held still. */
-function rankOfFit({ problem, term, optimum }: Solved, held: string[] = []): number {
+function rankOfFit({ problem, optimum }: Solved, held: string[] = []): number {
   const parameters = parametersOf(problem).map((each, j) =>
     held.includes(each.name) ? plainParameter(each.name, [optimum.theta[j], optimum.theta[j]]) : each,
   );
-  return rankOf(estimationOf({ ...term, curvature: undefined }, parameters, optimum));
+  return rankOf(inverseOf(parameters, optimum));
 }
 
 /** The shared fit against separate ones: by F where the scatter is estimated, and else by the likelihood ratio. */

@@ -1,4 +1,4 @@
-import { estimationOf, plainParameter, type Parameter } from '../../inference/estimation';
+import { inverseOf, plainParameter, type Parameter } from '../../inference/estimation';
 import { FEW_ROWS } from '../../inference/infer';
 import { bestOf, finished, minimise, type Effort, type Optimum } from '../../inference/optimum';
 import { MANY_ROWS } from '../../inference/profile';
@@ -59,7 +59,7 @@ export function solveNear(problem: Problem, theta: number[]): Solved | undefined
   const term = termOf(problem);
   const optimum = minimise(term, theta, { ...effortFor(problem), damping: 1e-3, iterations: 30 });
   const start = new Map(problem.shape.parameters.map((name, j) => [name, theta[j]]));
-  return isSound(problem, term, optimum) ? finishFit(problem, term, optimum, start) : undefined;
+  return isSound(problem, optimum) ? finishFit(problem, term, optimum, start) : undefined;
 }
 
 /** Takes the last Gauss–Newton step, and the usual one among labellings that give the same curve. */
@@ -98,7 +98,7 @@ function bestOptimum(problem: Problem, term: Term, start: Map<string, number>, h
 
   const isComplete = shape.parameters.every((name) => start.has(name));
   const direct = isComplete ? [descendCoarseToFine(problem, term, given)] : [];
-  if (term.cost > MANY_ROWS && direct.some((optimum) => isSound(problem, term, optimum))) return direct[0];
+  if (term.cost > MANY_ROWS && direct.some((optimum) => isSound(problem, optimum))) return direct[0];
 
   const isPlaced = shape.parameters.some((name, j) => start.has(name) && !shape.linear[j]);
   const optima = [...direct, ...searchOptima(problem, term, start), ...(hint ? [minimise(term, hint, effort)] : [])];
@@ -107,12 +107,12 @@ function bestOptimum(problem: Problem, term: Term, start: Map<string, number>, h
     return { ...followResiduals(problem, term, near), others: optima.filter(({ converged }) => converged) };
   const anywhere = bestOf([near, ...searchOptima(problem, term, new Map())]) ?? near;
   if (anywhere === near) return near;
-  if (!isSound(problem, term, near)) return { ...anywhere, elsewhere: 'replaced' };
+  if (!isSound(problem, near)) return { ...anywhere, elsewhere: 'replaced' };
   const dispersion =
     noise.isDispersed && !hasErrorBars(problem)
       ? Math.max(anywhere.value / term.count, 1e-20 * devianceScale(problem))
       : 1;
-  return isSound(problem, term, anywhere) && near.value - anywhere.value > CLEARLY_BETTER * dispersion
+  return isSound(problem, anywhere) && near.value - anywhere.value > CLEARLY_BETTER * dispersion
     ? { ...near, elsewhere: 'better' }
     : near;
 }
@@ -158,14 +158,12 @@ function descendCoarseToFine(problem: Problem, term: Term, start: number[]): Opt
     relative: 1e-8,
   });
   const polished = rough.converged ? minimise(term, rough.next, effort) : undefined;
-  return polished && isSound(problem, term, polished) ? polished : minimise(term, start, cautious);
+  return polished && isSound(problem, polished) ? polished : minimise(term, start, cautious);
 }
 
-function isSound(problem: Problem, term: Term, optimum: Optimum): boolean {
-  return (
-    optimum.converged &&
-    estimationOf({ ...term, curvature: undefined }, parametersOf(problem), optimum).unidentifiable.length === 0
-  );
+/** It converged, and the data determines every parameter. */
+function isSound(problem: Problem, optimum: Optimum): boolean {
+  return optimum.converged && inverseOf(parametersOf(problem), optimum).unidentifiable.length === 0;
 }
 
 /** A change of the deviance that is small beside the data, for a fit so exact that its own value is no guide. */

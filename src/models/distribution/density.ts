@@ -6,12 +6,14 @@ import { linearNames } from '../../formula/derivative';
 import { evaluate, namesIn, substitute } from '../../formula/expression';
 import { parseFormula } from '../../formula/parse';
 import { typesetName } from '../../formula/typeset';
-import { estimationOf } from '../../inference/estimation';
+import { inverseOf } from '../../inference/estimation';
 import { withInputs } from '../../inference/inputs';
 import { formulaQuantity, type Quantities } from '../../inference/quantity';
 import { byName, checkSettings } from '../../inference/settings';
-import { momentsOf } from '../../numeric/moments';
+import { clamp } from '../../numeric/bounds';
+import { summaryOfColumns } from '../../numeric/summary';
 import type { Range } from '../../protocol/declaration';
+import { filterRecord } from '../../protocol/records';
 import { isRefusal, refuse, type Note, type Refusal } from '../../protocol/result';
 import { brief, pIs } from '../../report/round';
 import { chanceOf, featuresOf } from '../curve/features';
@@ -37,7 +39,7 @@ interface Preset {
 
 const POSITIVE: Range = [0, Infinity];
 const shareOf = (signal: number, background: number): number =>
-  Math.min(Math.max(signal / (signal + background) || 0, 0.001), 0.999);
+  clamp(signal / (signal + background) || 0, 0.001, 0.999);
 
 const PRESETS: Record<NonNullable<DistributionOptions['preset']>, Preset> = {
   decay: {
@@ -104,14 +106,14 @@ export function fitDensity(
   const density: TypedDensity = { expression, names, domain };
   const idle = idleFactor(density, options);
   const settings = idle ? { ...options, fixed: { ...options.fixed, [idle]: 1 } } : options;
-  const edges = spaced(seen, Math.round(Math.min(Math.max(2 * Math.sqrt(data.sample.n), 8), 1024)) + 1);
+  const edges = spaced(seen, Math.round(clamp(2 * Math.sqrt(data.sample.n), 8, 1024)) + 1);
   const rough = fitHistogram(
     data,
     edges,
     preset ? presetCurve(preset, domain, edges, settings) : { ...settings, formula: `${SCALE}*(${formula.text})` },
   );
   if (isRefusal(rough)) return rough;
-  const { problem, term, optimum } = rough;
+  const { problem, optimum } = rough;
   const known = (name: string): number | undefined =>
     byName(settings.fixed).get(name) ?? byName(settings.given).get(name)?.value;
   const valueOf = (name: string): number => known(name) ?? optimum.theta[problem.shape.parameters.indexOf(name)];
@@ -128,7 +130,7 @@ export function fitDensity(
   if (optimum.value === Infinity || starts.length === 0)
     return refuseFlaw(optimum.value === Infinity ? 'negative' : distributionAt(lifted), domain, seen);
 
-  const { covariance } = estimationOf({ ...term, curvature: undefined }, parametersOf(problem), optimum);
+  const { covariance } = inverseOf(parametersOf(problem), optimum);
   const parameters = names.map((name, j): FamilyParameter => {
     const error = Math.hypot(...(covariance[problem.shape.parameters.indexOf(name)] ?? []));
     const fallback = (Math.abs(start[j]) || 1) / Math.sqrt(data.sample.n);
@@ -234,16 +236,13 @@ function presetCurve(
   { level, start = {}, fixed = {}, bounds = {} }: DistributionOptions,
 ): CurveOptions {
   const formula = preset.curve(low);
-  const own = <T>(record: Record<string, T>): Record<string, T> =>
-    Object.fromEntries(Object.entries(record).filter(([name]) => name !== 'share'));
+  const own = <T>(record: Record<string, T>): Record<string, T> => filterRecord(record, (_, name) => name !== 'share');
   const [narrowest, width] = [(edges[1] - edges[0]) / 3, high - low];
   const limits: Record<string, Range> = formula.includes('tau')
     ? { tau: [narrowest, 10 * width] }
     : { mu: [low, high], sigma: [narrowest, width] };
-  const free = Object.entries({ A: POSITIVE, ...limits, ...own(bounds) }).filter(
-    ([name]) => !Object.hasOwn(fixed, name),
-  );
-  return { level, formula, start: own(start), fixed: own(fixed), bounds: Object.fromEntries(free) };
+  const free = filterRecord({ A: POSITIVE, ...limits, ...own(bounds) }, (_, name) => !Object.hasOwn(fixed, name));
+  return { level, formula, start: own(start), fixed: own(fixed), bounds: free };
 }
 
 function fitHistogram({ sample: { tally } }: SampleData, edges: number[], options: CurveOptions): Solved | Refusal {
@@ -253,24 +252,13 @@ function fitHistogram({ sample: { tally } }: SampleData, edges: number[], option
   for (let i = 0; i < tally.values.length; i++)
     heights[Math.min(Math.floor((tally.values[i] - edges[0]) * perUnit), count - 1)] += tally.weights[i];
   const centres = Float64Array.from(range(count), (i) => (edges[i] + edges[i + 1]) / 2);
-  const series = Object.entries({ x: centres, y: heights.map(Math.round) }).map(([role, values]) => ({
-    role,
-    name: role,
-    values,
-    ...momentsOf(values),
-  }));
+
   const { level, formula, start, fixed, bounds, given } = options;
-  const own = {
-    level,
-    formula,
-    start,
-    fixed,
-    given,
-    bounds: formula?.startsWith(SCALE) ? { ...bounds, [SCALE]: POSITIVE } : bounds,
-    likelihood: 'poisson',
+  const limits = formula?.startsWith(SCALE) ? { ...bounds, [SCALE]: POSITIVE } : bounds;
+  const own = { level, formula, start, fixed, given, bounds: limits, likelihood: 'poisson' };
+  const [problem] = problemsOf([summaryOfColumns({ x: centres, y: heights.map(Math.round) })], own, {
     staysAtZero: true,
-  };
-  const [problem] = problemsOf([{ n: count, series, lines: new Uint32Array(count) }], own);
+  });
   return isRefusal(problem) ? problem : solve(problem, byName(start));
 }
 

@@ -3,6 +3,7 @@ import { rankOf } from '../../inference/estimation';
 import { upperTail, type Cumulants } from '../../numeric/cumulants';
 import { seriesOf } from '../../numeric/summary';
 import type { Weighted } from '../../numeric/tally';
+import { moved } from '../../numeric/vector';
 import type { Fit, Note } from '../../protocol/result';
 import { pIs } from '../../report/round';
 import type { FamilyFit } from './maximise';
@@ -161,10 +162,6 @@ function roundingEdgeNear(x: number, { values, weights }: Weighted): number {
 
 function decadeOf(x: number): number {
   return Math.floor(Math.log10(Math.abs(x)));
-}
-
-function moved(point: Vector, axis: Vector, t: number): Vector {
-  return point.map((coordinate, i) => coordinate + t * axis[i]);
 }
 
 function scaled(axis: Vector, factor: number): Vector {

@@ -1,6 +1,7 @@
 import { INFERRED } from '../../inference/infer';
 import type { Quantity } from '../../protocol/declaration';
 import { FAMILIES } from '../../distributions';
+import { capitalised } from '../../protocol/words';
 
 const OF_FAMILIES: Record<string, Quantity> = {
   weight: { label: 'Weight' },
@@ -49,8 +50,4 @@ export const QUANTITIES: Record<string, Quantity> = {
 
 export function labelOf(name: string): string {
   return QUANTITIES[name]?.label ?? name;
-}
-
-export function capitalised(text: string): string {
-  return text[0].toUpperCase() + text.slice(1);
 }

@@ -8,7 +8,9 @@ import { IDENTITY, LOG, LOGIT, type Transform } from '../../inference/quantity';
 import { byName } from '../../inference/settings';
 import { sampleTerm } from '../../likelihood/sample';
 import type { Term } from '../../likelihood/term';
-import { chiSquareQuantile, digamma, studentQuantile } from '../../numeric/special';
+import { clamp } from '../../numeric/bounds';
+import { diagonalFactor } from '../../numeric/qr';
+import { chiSquareQuantile, digamma, studentQuantile, tailsOf } from '../../numeric/special';
 import type { Range } from '../../protocol/declaration';
 import type { Note } from '../../protocol/result';
 import { labelOf } from './labels';
@@ -97,10 +99,8 @@ export function maximise(family: Family, data: SampleData, options: Distribution
   let optima: Optimum[];
   if (errors) {
     // The family knows its maximum and its errors, which are independent, so the R factor is diagonal.
-    const factor = errors.map((error, j) =>
-      [...errors, 0].map((_, k) =>
-        k === j ? (Math.sqrt(sample.n) * parameters[j].transform.slope(guesses[0][j])) / error : 0,
-      ),
+    const factor = diagonalFactor(
+      errors.map((error, j) => (Math.sqrt(sample.n) * parameters[j].transform.slope(guesses[0][j])) / error),
     );
     optima = [optimumAt(starts[0], term.value(starts[0]), factor)];
   } else if (isMixture(family)) {
@@ -158,19 +158,21 @@ function bartlettFactor(count: number, parameters: number): number | undefined {
 /** The t interval of a normal's location and the χ² interval of its scale, for few values. */
 function withPivots([location, scale]: Parameter[], [mean, logSd]: number[], n: number): Parameter[] {
   if (n >= ENOUGH) return [location, scale];
-  const tails = (level: number): number[] => [(1 - level) / 2, (1 + level) / 2];
+
   return [
     {
       ...location,
       pivot: (level) => ({
-        ends: tails(level).map((p) => mean + (studentQuantile(p, n - 1) * Math.exp(logSd)) / Math.sqrt(n - 1)) as Range,
+        ends: tailsOf(level).map(
+          (p) => mean + (studentQuantile(p, n - 1) * Math.exp(logSd)) / Math.sqrt(n - 1),
+        ) as Range,
         method: 'Student t',
       }),
     },
     {
       ...scale,
       pivot: (level) => ({
-        ends: tails(level).map((p) => logSd + Math.log(n / chiSquareQuantile(p, n - 1, 'upper')) / 2) as Range,
+        ends: tailsOf(level).map((p) => logSd + Math.log(n / chiSquareQuantile(p, n - 1, 'upper')) / 2) as Range,
         method: 'chi-square',
       }),
     },
@@ -215,9 +217,7 @@ function parameterOf(parameter: FamilyParameter, origin: number, given: Range = 
     kind === 'free'
       ? parameter.range
       : [kind === 'location' ? -Infinity : kind === 'limit' ? parameter.least : 0, kind === 'share' ? 1 : Infinity];
-  const bounds = given
-    .map((end) => transform.toCoordinate(Math.min(Math.max(end, least), most)))
-    .sort((a, b) => a - b) as Range;
+  const bounds = given.map((end) => transform.toCoordinate(clamp(end, least, most))).sort((a, b) => a - b) as Range;
   return {
     name,
     label: labelOf(name),

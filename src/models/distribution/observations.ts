@@ -2,6 +2,7 @@ import { rollup } from 'd3-array';
 import type { Family, Support } from '../../distributions/family';
 import { evenNodesOf, nodesOf, sampleOf, tallied, type Sample } from '../../distributions/sample';
 import type { Intervals, Observations } from '../../likelihood/sample';
+import { clamp } from '../../numeric/bounds';
 import { gather, rowsWhere } from '../../numeric/gather';
 import { filterRows, findSeries, seriesOf, type Summary } from '../../numeric/summary';
 import { mergeTallies, tallyOf, tallyOfSorted, type Weighted } from '../../numeric/tally';
@@ -272,7 +273,7 @@ export function guideFor({ support }: Family, { sample }: SampleData): Sample {
   return needsMoving
     ? sampleOf(
         tallyOfSorted(
-          values.map((value) => Math.min(Math.max(value, lowest / 4), support === 'unit' ? 0.999 : Infinity)),
+          values.map((value) => clamp(value, lowest / 4, support === 'unit' ? 0.999 : Infinity)),
           weights,
         ),
       )

@@ -1,5 +1,6 @@
 import { isMixture, type Mixture } from '../../distributions/mixture';
 import { credibleBand } from '../../inference/surface';
+import { clamp } from '../../numeric/bounds';
 import { percent } from '../../report/round';
 import { bisectRight, range } from 'd3-array';
 import { isSkewed } from '../../numeric/bins';
@@ -60,8 +61,7 @@ export function distributionPlots(group: Group, view: View): Plot[] {
   // Wider bars would sit half a count to the right of the probabilities.
   const hasUnitBars = family.support === 'counts' && x.max - x.min < MOST_UNIT_BARS;
   const bins =
-    view.bins ??
-    (hasUnitBars ? MOST_UNIT_BARS : family.hasFeatures ? Math.min(Math.max(1.5 * Math.sqrt(x.n), 15), 100) : undefined);
+    view.bins ?? (hasUnitBars ? MOST_UNIT_BARS : family.hasFeatures ? clamp(1.5 * Math.sqrt(x.n), 15, 100) : undefined);
   const histogram = histogramPlot(
     summary,
     { logAxis: family.domain && false, ...view, bins },

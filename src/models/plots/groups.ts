@@ -1,4 +1,5 @@
 import type { Plot } from '../../protocol/plot';
+import { capitalised } from '../../protocol/words';
 import { percent } from '../../report/round';
 import type { FittedGroup } from '../model';
 
@@ -16,7 +17,7 @@ export function estimatesPlot(groups: FittedGroup[], name: string): Plot {
     caption: drawn.length < groups.length ? `Shows the first ${drawn.length} groups.` : undefined,
     size: 'full',
     x: { title: 'Group', categories: drawn.map(({ fit }) => fit.group ?? '') },
-    y: { title: `${name[0].toUpperCase()}${name.slice(1)} of ${groups[0].summary.series[0].name}` },
+    y: { title: `${capitalised(name)} of ${groups[0].summary.series[0].name}` },
     marks: [
       {
         type: 'points',

@@ -7,7 +7,6 @@ import { optimumAt } from '../../inference/optimum';
 import type { Quantity } from '../../inference/quantity';
 import {
   bestLine,
-  dot,
   heightWeights,
   lineMeans,
   PoissonLine,
@@ -15,8 +14,8 @@ import {
   type Ends,
 } from '../../likelihood/poisson-line';
 import type { Term } from '../../likelihood/term';
-import { momentsOf } from '../../numeric/moments';
-import { findSeries, seriesOf, type Series, type Summary } from '../../numeric/summary';
+import { findSeries, seriesOf, summaryOfColumns, type Series, type Summary } from '../../numeric/summary';
+import { diagonalMatrix, dot } from '../../numeric/vector';
 import type { Range } from '../../protocol/declaration';
 import { isRefusal, refuse, type Note, type Refusal } from '../../protocol/result';
 import { countStatistics } from '../counts/deviance';
@@ -125,16 +124,8 @@ export function lineExperiment({ summary, fit: { estimates } }: Pick<FittedGroup
   const draw = (n: number, random: () => number): Summary => {
     const poisson = randomPoisson.source(random);
     const x = Float64Array.from(spaced([min, max], n));
-    const columns = {
-      x,
-      y: x.map((at) => poisson(exposure * Math.max(slope * at + intercept, 0))()),
-      exposure: x.map(() => exposure),
-    };
-    return {
-      n,
-      series: Object.entries(columns).map(([role, values]) => ({ role, name: role, values, ...momentsOf(values) })),
-      lines: new Uint32Array(n),
-    };
+    const y = x.map((at) => poisson(exposure * Math.max(slope * at + intercept, 0))());
+    return summaryOfColumns({ x, y, exposure: x.map(() => exposure) });
   };
   return { truth: { slope, intercept }, draw, options: { isRepeat: true } };
 }
@@ -168,15 +159,7 @@ function estimateLine(line: PoissonLine, { name, min, max, n }: Series, pivot: n
   const estimation = estimationOf(term, parameters, { ...optimumAt(theta, 0, factor), onBarrier: best.includes(0) });
   if (estimation.hasErrors && estimation.unidentifiable.length === 0) return estimation;
   // The profiles are bounded even where the information says nothing.
-  return {
-    ...estimation,
-    hasErrors: false,
-    unidentifiable: [],
-    covariance: [
-      [roughErrors[0], 0],
-      [0, roughErrors[1]],
-    ],
-  };
+  return { ...estimation, hasErrors: false, unidentifiable: [], covariance: diagonalMatrix(roughErrors) };
 }
 
 function exactProfile(line: PoissonLine, weights: Ends): { rise: (value: number) => number; range: Range } {

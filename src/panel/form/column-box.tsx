@@ -1,6 +1,7 @@
 import type { JSX } from 'preact';
 import { useId, useState } from 'preact/hooks';
 import { BY, mainRole, ROW_NUMBER, type Role } from '../../protocol/declaration';
+import { filterRecord } from '../../protocol/records';
 import { parseNumber } from '../../report/option-text';
 import { currentColumns } from '../columns';
 import type { PanelProps } from '../state';
@@ -107,10 +108,7 @@ function ErrorBox({
     ]);
     change({
       prepare: { ...prepare, errors },
-      ...(isMain &&
-        'sigma' in columns && {
-          columns: Object.fromEntries(Object.entries(columns).filter(([key]) => key !== 'sigma')),
-        }),
+      ...(isMain && 'sigma' in columns && { columns: filterRecord(columns, (_, role) => role !== 'sigma') }),
     });
   };
   return (

@@ -1,4 +1,5 @@
 import type { JSX } from 'preact';
+import { shownFit } from '../../protocol/analysis';
 import { parseOption, printOption } from '../../report/option-text';
 import type { Option } from '../../protocol/declaration';
 import { optionsInForce } from '../../protocol/session';
@@ -76,9 +77,8 @@ export function OptionControl({
   const fallback = option.kind === 'number' ? option.default : undefined;
   const example = 'example' in option ? `e.g. ${option.example}` : option.kind === 'range' ? 'from..to' : undefined;
   if (option.kind === 'formula') {
-    const { result, shown = 0 } = analysis;
     const names = option.place
-      ? Object.keys(result.status === 'fitted' ? result.fits[shown].estimates : {})
+      ? Object.keys(shownFit(analysis)?.estimates ?? {})
       : [...analysis.columns.map((column) => column.name), ...Object.keys(options.given ?? {})];
     return (
       <Field label={label} help={help} wide>

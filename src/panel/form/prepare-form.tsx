@@ -1,6 +1,8 @@
 import type { JSX } from 'preact';
+import { mapRecord } from '../../protocol/records';
 import type { Prepare } from '../../protocol/request';
 import { NONE } from '../../report/option-text';
+import { counted } from '../../report/round';
 import type { PanelProps } from '../state';
 import { Checkbox, Field } from './controls';
 import { Definitions } from './definitions';
@@ -13,7 +15,7 @@ export function prepareLabel({ stack = [], define = {}, errors = {}, where }: Pr
   const steps = [
     stack.length > 0 && 'stacked',
     defined > 0 && `${defined} defined`,
-    withErrors > 0 && `${withErrors} ${withErrors > 1 ? 'errors' : 'error'}`,
+    withErrors > 0 && counted(withErrors, 'error'),
     where?.trim() && 'filter',
   ];
   return steps.some(Boolean) ? `Prepare (${steps.filter(Boolean).join(', ')})` : 'Prepare';
@@ -72,13 +74,7 @@ export function PrepareForm({ session, analysis, change }: PanelProps): JSX.Elem
         label="Error"
         example={`${first.replaceAll('`', '')} = 2%`}
         entries={prepare.errors}
-        onChange={(errors) =>
-          set({
-            errors:
-              errors &&
-              Object.fromEntries(Object.entries(errors).map(([name, error]) => [name, error === NONE ? null : error])),
-          })
-        }
+        onChange={(errors) => set({ errors: errors && mapRecord(errors, (error) => (error === NONE ? null : error)) })}
       />
       {stackable.length > 1 && (
         <div

@@ -1,4 +1,4 @@
-import type { Analysis } from '../../protocol/analysis';
+import { shownFit, type Analysis } from '../../protocol/analysis';
 import type { Declaration } from '../../protocol/declaration';
 import type { Session } from '../../protocol/session';
 
@@ -21,14 +21,9 @@ export function withPreset(model: Declaration, options: Options, preset: unknown
  * A typed formula puts the preset aside. The quantities that the preset derived become the user's own, in plain sight,
  * and stay for as long as the formula has their parameters.
  */
-export function withFormula(
-  model: Declaration,
-  options: Options,
-  formula: unknown,
-  { result, shown = 0 }: Analysis,
-): Options {
+export function withFormula(model: Declaration, options: Options, formula: unknown, analysis: Analysis): Options {
   if (typeof formula !== 'string') return withPreset(model, options, options.preset);
-  const estimates = result.status === 'fitted' ? result.fits[shown].estimates : {};
+  const estimates = shownFit(analysis)?.estimates ?? {};
   const inherited = Object.entries(derivedByPreset(model).get(options.preset) ?? {}).filter(
     ([name]) => name in estimates,
   );

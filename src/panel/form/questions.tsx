@@ -1,5 +1,6 @@
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { shownFit } from '../../protocol/analysis';
 import type { Option } from '../../protocol/declaration';
 import type { Shown } from '../../protocol/messages';
 import { tell } from '../host';
@@ -10,7 +11,7 @@ import { OptionControl } from './options-form';
 /** What is asked of the estimates: derived quantities with their measured inputs, values from the curve, a probability. */
 export function Questions(props: PanelProps): JSX.Element | null {
   const { model, session, analysis, change } = props;
-  const { result, shown = 0 } = analysis;
+
   const [opened, setOpened] = useState<Option['place'][]>([]);
   const element = useRef<HTMLDivElement>(null);
   useLayoutEffect(
@@ -19,7 +20,7 @@ export function Questions(props: PanelProps): JSX.Element | null {
     [opened],
   );
 
-  const fit = result.status === 'fitted' ? result.fits[shown] : undefined;
+  const fit = shownFit(analysis);
   const isSet = ({ name }: Option): boolean => (session.options[name] ?? undefined) !== undefined;
   const at = (place: Option['place']): Option[] => model.options.filter((option) => option.place === place);
   const isOpen = (place: Option['place']): boolean => opened.includes(place) || model.roles.length === 0;

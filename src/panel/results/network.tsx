@@ -1,5 +1,6 @@
 import type { JSX } from 'preact';
 import type { NetworkNode } from '../../protocol/plot';
+import { listed } from '../../protocol/words';
 
 const [WIDTH, TOP, BOTTOM, RADIUS] = [300, 22, 98, 18];
 const MOST_DRAWN = 4;
@@ -13,10 +14,7 @@ export function Network({ parameters, n }: { parameters: NetworkNode[]; n: numbe
     x: place(i, parameters.length, Math.min(90, WIDTH / parameters.length)),
   }));
   const observations = indices.map((index, i) => ({ index, x: place(i, indices.length, 72) }));
-  const symbols = parameters
-    .map(({ symbol }) => symbol)
-    .join(', ')
-    .replace(/, (?!.*, )/, ' and ');
+  const symbols = listed(parameters.map(({ symbol }) => symbol));
   return (
     <figure class="network">
       <svg

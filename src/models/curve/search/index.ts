@@ -1,7 +1,7 @@
 import { median } from 'd3-array';
 import { randomLcg } from 'd3-random';
 import { namesIn, termsOf } from '../../../formula/expression';
-import { clamp } from '../../../numeric/bounded-step';
+import { intoBounds } from '../../../numeric/bounds';
 import type { Minimum } from '../../../numeric/least-squares';
 import type { BoundedMean } from '../problem';
 import { hasWave } from '../features';
@@ -80,7 +80,7 @@ function drawn(shape: BoundedMean, sample: SearchRows, kept: Map<string, number>
     // Reflected at a bound, since a formula is often undefined on the bound itself.
     return value < low ? 2 * low - value : value > high ? 2 * high - value : value;
   });
-  return clamp(theta, bounds);
+  return intoBounds(theta, bounds);
 }
 
 /** Lets go of the parameters of one term of the formula, or of a random few. */

@@ -1,5 +1,6 @@
 import { cumsum, range } from 'd3-array';
 import { randomLcg } from 'd3-random';
+import { intoBounds } from '../../../numeric/bounds';
 import { strongestCycles } from '../../../numeric/periodogram';
 import { featuresOf } from '../features';
 import type { Problem } from '../problem';
@@ -39,11 +40,8 @@ export function leftoverStarts(problem: Problem): (theta: number[]) => number[][
           ),
         );
         new Draw(values, shape.parameters, sample, chance).formula(shape.expression);
-        return separable.settle(
-          shape.parameters.map((name, j) =>
-            Math.min(Math.max(values.get(name) ?? 1, shape.bounds[j][0]), shape.bounds[j][1]),
-          ),
-        );
+        const drawn = shape.parameters.map((name) => values.get(name) ?? 1);
+        return separable.settle(intoBounds(drawn, shape.bounds));
       });
       const [best] = trials.sort((a, b) => a.value - b.value);
       return best.value < Infinity ? [separable.descend(best.theta, 20).theta] : [];

@@ -1,6 +1,7 @@
 import { range } from 'd3-array';
 import { compile } from '../../../formula/compile';
-import { boundedStep, clamp, type Bounds } from '../../../numeric/bounded-step';
+import { boundedStep } from '../../../numeric/bounded-step';
+import { intoBounds, type Bounds } from '../../../numeric/bounds';
 import { leastSquares, type Lineariser, type Linearised, type Minimum } from '../../../numeric/least-squares';
 import { squaresLoss } from '../../../likelihood/noise/gaussian';
 import { lineariser } from '../../../likelihood/regression';
@@ -22,7 +23,7 @@ export function separableOf(shape: BoundedMean, sample: SearchRows): Separable {
   const loss = squaresLoss(sample.y, sample.weights);
   const indices = range(shape.parameters.length).filter((j) => shape.linear[j]);
   const linearBounds = indices.map((j) => shape.bounds[j]);
-  const origin = clamp(new Array<number>(indices.length).fill(0), linearBounds);
+  const origin = intoBounds(new Array<number>(indices.length).fill(0), linearBounds);
   const inLinear = lineariser(shape, sample, loss, indices);
   const inAll = lineariser(shape, sample, loss);
   const program = compile([shape.expression], shape.parameters, sample);
