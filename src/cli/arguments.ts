@@ -37,28 +37,12 @@ export function cliFlagsOf(model?: Declaration): CliFlag[] {
     const number = parseNumber(text.replace(/%$/, ''));
     return number !== undefined && number >= 0 && (text.endsWith('%') || number === 0) ? number / 100 : undefined;
   };
+  const percentiles = 'Gives the percentiles even above a million rows, where they take a second pass.';
+  const failAbove = 'Exits with status 3 if anything is clearly slower, and by more than this.';
   return [
     ...(model ? flagsOf(model) : []),
-    ...(model?.companion
-      ? [
-          own(
-            'percentiles',
-            'percentiles',
-            'Gives the percentiles even above a million rows, where they take a second pass.',
-          ),
-        ]
-      : []),
-    ...(model?.comparesRuns
-      ? [
-          own(
-            'fail-above',
-            'failAbove',
-            'Exits with status 3 if anything is clearly slower, and by more than this.',
-            'PERCENT%',
-            share,
-          ),
-        ]
-      : []),
+    ...(model?.companion ? [own('percentiles', 'percentiles', percentiles)] : []),
+    ...(model?.comparesRuns ? [own('fail-above', 'failAbove', failAbove, 'PERCENT%', share)] : []),
     own('output', 'output', `One of ${Object.keys(FORMATS).join(', ')}. Default text.`, 'FORMAT', outputFormat),
     own('figures', 'figures', 'Writes the plots as SVG files into this folder.', 'DIR', (text) => text || undefined),
     own('help', 'help', 'Lists these flags.'),

@@ -1,13 +1,18 @@
 import { range, sum } from 'd3-array';
-import { findRoot } from '../numeric/root';
+import { rootBetween } from '../numeric/root';
 import type { Distribution, Family } from './family';
 import { partOf, type Sample } from './sample';
 import { onWholeLine } from './truncated';
 
+/** A weight, and parameters of the base family. */
+interface Component {
+  weight: number;
+  values: number[];
+}
+
 export interface Mixture extends Family {
   base: Family;
-  /** Each component's weight and its parameters in the base family. */
-  componentsAt: (parameters: number[]) => { weight: number; values: number[] }[];
+  componentsAt: (parameters: number[]) => Component[];
 }
 
 /** Where the sorted values are cut to give the components their first guesses. */
@@ -52,14 +57,14 @@ export function mixtureOf(base: Family, count: number): Mixture {
           part: onWholeLine(base.at(values), base.support),
         })),
       ),
-    starts: (sample) => startsFor(base, sample, count).map((components) => flattened(components)),
+    starts: (sample) => startsFor(base, sample, count).map(flattened),
     hasFeatures: true,
     base,
     componentsAt,
   };
 }
 
-export function flattened(components: ReturnType<Mixture['componentsAt']>): number[] {
+export function flattened(components: Component[]): number[] {
   return components.flatMap(({ weight, values }, k) => (k < components.length - 1 ? [weight, ...values] : values));
 }
 
@@ -84,18 +89,14 @@ function mixed(components: { weight: number; part: Distribution }[]): Distributi
       const each = components.map(({ part }) => part.quantile(p));
       const miss = (x: number): number => (p < 0.5 ? cdf(x) / p - 1 : 1 - cdf(x, 'upper') / (1 - p));
       const [low, high] = [Math.min(...each), Math.max(...each)];
-      return miss(low) >= 0
-        ? low
-        : miss(high) <= 0
-          ? high
-          : findRoot(miss, [low, miss(low)], [high, miss(high)], 1e-12);
+      return rootBetween(miss, low, high, 1e-12);
     },
   };
 }
 
 /** Neighbouring stretches of the values, and for two components also a narrow one inside a wide one. */
-function startsFor(base: Family, sample: Sample, count: number): ReturnType<Mixture['componentsAt']>[] {
-  const fitted = (weight: number, from: number, to: number): { weight: number; values: number[] } => ({
+function startsFor(base: Family, sample: Sample, count: number): Component[][] {
+  const fitted = (weight: number, from: number, to: number): Component => ({
     weight,
     values: base.starts(partOf(sample, from, to))[0].map((value) => (value === Infinity ? 30 : value)),
   });

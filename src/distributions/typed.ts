@@ -2,7 +2,7 @@ import { bisectRight, pairs, range } from 'd3-array';
 import { compile, type Program } from '../formula/compile';
 import { evaluate, type Expression } from '../formula/expression';
 import { clamp } from '../numeric/bounds';
-import { findRoot } from '../numeric/root';
+import { rootBetween } from '../numeric/root';
 import type { Weighted } from '../numeric/tally';
 import type { Distribution } from './family';
 
@@ -121,8 +121,7 @@ export function normaliser(density: TypedDensity, edges: number[]): (values: num
         let panel = 0;
         for (let passed = before; panel < widths.length - 1 && (passed += areas[panel]) < p * total;) panel++;
         const miss = (x: number): number => cdf(x) - p;
-        const [from, to] = [edges[panel], edges[panel + 1]];
-        return miss(from) >= 0 ? from : miss(to) <= 0 ? to : findRoot(miss, [from, miss(from)], [to, miss(to)], 1e-14);
+        return rootBetween(miss, edges[panel], edges[panel + 1], 1e-14);
       },
       // A tail that still holds some of the area at the last panel has no mean worth giving.
       mean: (before + after) * 2 ** DOUBLINGS < 1e-3 * total ? moment / total : NaN,

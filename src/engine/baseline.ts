@@ -7,12 +7,9 @@ import { convert } from '../data/cells/units';
 import { finiteComparison } from './finite';
 import { summaryOfTyped } from './typed';
 
-export function sampleOf(summary: Summary, options: Options): PinnedSample {
-  const {
-    group,
-    n,
-    series: [{ name, unit, mean, squares }],
-  } = summary;
+export function pinnedSampleOf(summary: Summary, options: Options): PinnedSample {
+  const { group, n, series } = summary;
+  const { name, unit, mean, squares } = series[0];
   return {
     label: group === undefined ? name : `${name} · ${group}`,
     n,

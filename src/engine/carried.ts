@@ -24,6 +24,7 @@ export interface Carried {
   requestAt: (moved?: number, by?: number) => Request;
 }
 
+/** Of the central difference, in standard deviations of the input. */
 const STEP = 0.1;
 
 /** Undefined unless a column uses an input that has an error. Those correlated with one are carried too. */

@@ -6,7 +6,7 @@ import { isSampled, type Summary } from '../numeric/summary';
 import type { ColumnSummary } from '../protocol/analysis';
 import { pace } from '../threads/pace';
 
-/** A few passes over at most a million values: over sooner in this thread than a worker could start. */
+/** A few passes over at most a million values, which end sooner in this thread than a worker could start. */
 export async function summariseColumn(summary: Summary, missing: number, signal?: AbortSignal): Promise<ColumnSummary> {
   const [series] = summary.series;
   const { name, unit, n, mean, squares, min, max, values } = series;

@@ -5,7 +5,7 @@ import type { Analysis, Drawing } from '../protocol/analysis';
 import type { View } from '../protocol/plot';
 import type { Control } from '../protocol/request';
 import { hasEstimates, isRefusal, type Fit, type Refusal } from '../protocol/result';
-import { sampleOf } from './baseline';
+import { pinnedSampleOf } from './baseline';
 import { firstObservations, optionsOf, type Fits } from './fit';
 import { modelOf, type Job } from './fit-tasks';
 import { GROUPS_PER_BATCH, type Fitter } from './fitter';
@@ -64,11 +64,11 @@ export async function display(
       options,
     ),
     robust: isRefusal(percentiles) ? undefined : percentiles?.fits[0],
-    sample: model.isSample && isPlain(summary) ? sampleOf(summary, options) : undefined,
+    sample: model.isSample && isPlain(summary) ? pinnedSampleOf(summary, options) : undefined,
   };
 }
 
-/** No value is only a limit. */
+/** A plain sample: no value is censored. */
 function isPlain({ series }: Summary): boolean {
   return series.every(({ role }) => role === 'x' || role === 'pair');
 }

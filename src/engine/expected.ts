@@ -29,6 +29,7 @@ export function withExpected(fits: Fits, { expect }: Settings): Fits | Refusal {
   return { ...fits, fits: fits.fits.map((fit) => ({ ...fit, estimates: compared(fit.estimates) })) };
 }
 
+/** A ± error that differs from the interval's by more than this factor does not describe that side. */
 const AT_ODDS = 1.5;
 
 function against(estimate: Estimate, expected: Measurement | undefined): Estimate {

@@ -28,15 +28,8 @@ export const fitTasks = {
   hints: (job: Job): Record<string, Hint> => modelOf(job).hints?.(job.groups[0], job.options) ?? {},
 
   /** The first source lines behind a bar of the histogram. */
-  linesBetween({
-    groups: [
-      {
-        series: [{ values }],
-        lines,
-      },
-    ],
-    range: [low, high],
-  }: Job & { range: Range }): number[] {
+  linesBetween({ groups: [{ series, lines }], range: [low, high] }: Job & { range: Range }): number[] {
+    const { values } = series[0];
     const found: number[] = [];
     for (let row = 0; row < values.length && found.length < MOST_LINES_REVEALED; row++)
       if (values[row] >= low && values[row] < high) found.push(lines[row]);
@@ -75,18 +68,9 @@ function draw(job: Job & { shown: Pick<Fit, 'group' | 'each' | 'family'>; view: 
   const batch = solve(job);
   const fitted = batch.fits.flatMap((ranking, i): FittedGroup[] => {
     const fit = ranking.find(isShown) ?? ranking[0];
-    return hasEstimates(fit)
-      ? [
-          {
-            summary: firstObservations(groups[i], options),
-            options: optionsOf(groups[i], options),
-            fit,
-            ranking,
-            state: fit.state,
-            isShown: isShown(fit),
-          },
-        ]
-      : [];
+    if (!hasEstimates(fit)) return [];
+    const own = { summary: firstObservations(groups[i], options), options: optionsOf(groups[i], options) };
+    return [{ ...own, fit, ranking, state: fit.state, isShown: isShown(fit) }];
   });
   const group = fitted.find((each) => each.isShown) ?? fitted[0];
   const { simulation, repeats }: StatefulFit = group.fit;

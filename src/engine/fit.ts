@@ -41,15 +41,8 @@ export function fitGroups(
   });
   const rankings = outcomes.map((outcome, i): Ranking => {
     const { group, each, n } = groups[i];
-    const stepped =
-      n < whole[i].n
-        ? [
-            {
-              code: 'first',
-              message: `Only the first ${grouped(n)} of the ${grouped(whole[i].n)} observations are used.`,
-            },
-          ]
-        : [];
+    const message = `Only the first ${grouped(n)} of the ${grouped(whole[i].n)} observations are used.`;
+    const stepped = n < whole[i].n ? [{ code: 'first', message }] : [];
     const { fits, notes }: Ranking = isRefusal(outcome)
       ? { fits: [{ n, estimates: {}, statistics: {}, notes: [{ ...outcome.reason, warning: true }] }], notes: [] }
       : outcome;

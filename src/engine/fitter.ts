@@ -11,6 +11,7 @@ const MOST_GROUPS_IN_THREAD = 20;
 /** Posting many more summaries or fits at once would itself stall the thread. */
 export const GROUPS_PER_BATCH = 100;
 
+/** With more groups, a ranking gives only each group's best fit in full. */
 const MOST_GROUPS_IN_FULL = 1000;
 
 /** Runs work on summaries in this thread when it is brief, and in workers when it could stall the thread. */

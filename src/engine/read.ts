@@ -49,27 +49,19 @@ export async function readData(
   control: Control,
 ): Promise<DataRead> {
   const { options, refusal: fault } = checkOptions(model, request.options);
-  if (fault && purpose === 'result') return { options, fault, reduced: fault };
+  const endingIn = (reduced: Reduced | Refusal): DataRead => ({ options, fault, reduced });
+  if (fault && purpose === 'result') return endingIn(fault);
   const { data, format = {} } = request;
-  if (model.roles.length === 0) return { options, fault, reduced: reduceNothing() };
+  if (model.roles.length === 0) return endingIn(reduceNothing());
   const typed = model.typed?.(options);
   if (typed && data && 'summary' in data && data.summary.n !== undefined)
-    return {
-      options,
-      fault,
-      reduced: refuse('bad-request', 'Both a tally and a summary were given in place of data. Keep one.'),
-    };
-  if (typed) return { options, fault, reduced: isRefusal(typed) ? typed : reduceTyped(model, typed) };
+    return endingIn(refuse('bad-request', 'Both a tally and a summary were given in place of data. Keep one.'));
+  if (typed) return endingIn(isRefusal(typed) ? typed : reduceTyped(model, typed));
   if (!data)
-    return {
-      options,
-      fault,
-      reduced: refuse(
-        'bad-request',
-        'A request needs "data": { text }, { file }, { files }, { arrays } or { summary }.',
-      ),
-    };
-  if ('summary' in data) return { options, fault, reduced: reduceTyped(model, data.summary) };
+    return endingIn(
+      refuse('bad-request', 'A request needs "data": { text }, { file }, { files }, { arrays } or { summary }.'),
+    );
+  if ('summary' in data) return endingIn(reduceTyped(model, data.summary));
 
   // The cheap reading comes first. A wider search for tables, and censored cells, each earn one more try.
   const effort = { isThorough: false, censors: false };
@@ -86,10 +78,8 @@ export async function readData(
       if (!isRefusal(outcome))
         return {
           ...planned,
-          options,
-          fault,
+          ...endingIn({ ...outcome, notes: [...planned.notes, ...outcome.notes] }),
           reading: outcome.reading,
-          reduced: { ...outcome, notes: [...planned.notes, ...outcome.notes] },
         };
       reduced = outcome;
     }
@@ -100,9 +90,7 @@ export async function readData(
     else
       return {
         ...(!isRefusal(planned) && { ...planned, reading: planned.table.reading }),
-        options,
-        fault,
-        reduced: reduced as Refusal,
+        ...endingIn(reduced as Refusal),
       };
   }
 }

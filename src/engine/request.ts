@@ -46,15 +46,13 @@ export function checkOptions(model: Declaration, given: Record<string, unknown> 
         `The ${label} must be ${issue.message}, not ${typeof value === 'number' ? value : JSON.stringify(value)}${label === option.name ? '' : ` (option ${option.name})`}.`,
       );
     else if (value !== undefined && option.kind === 'measurements') {
-      const entries = Object.entries(value as Record<string, string | number>).map(
-        ([name, text]) => [name, text, measurementOf(text)] as const,
-      );
-      const [name, text] = entries.find(([, , measurement]) => !measurement) ?? [];
-      if (name === undefined)
-        options[option.name] = Object.fromEntries(entries.map(([each, , measurement]) => [each, measurement]));
+      const texts = value as Record<string, string | number>;
+      const measurements = mapRecord(texts, measurementOf);
+      const name = Object.keys(texts).find((each) => !measurements[each]);
+      if (name === undefined) options[option.name] = measurements;
       else
         faults.push(
-          `The ${label} ${name} must be a number, with an error above zero as in 1.00 ± 0.01 or without, not "${text}".`,
+          `The ${label} ${name} must be a number, with an error above zero as in 1.00 ± 0.01 or without, not "${texts[name]}".`,
         );
     } else if (value !== undefined) options[option.name] = withInfiniteEnds(option, value);
   }

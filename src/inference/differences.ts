@@ -7,6 +7,7 @@ import { diagonalFactor, emptyFactor, errorAxes, withColumns, type RFactor } fro
 const STEP = 3e-4;
 /** The most that an axis grows or shrinks in one round, and how many standard errors of one observation it may span. */
 const RESCALE = 30;
+/** Of rescaling the axes at one point. */
 const MOST_ROUNDS = 12;
 
 /**

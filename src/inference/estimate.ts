@@ -12,6 +12,8 @@ import { IDENTITY, LOG, type Quantity, type Transform } from './quantity';
 import { turningOf, type Turning } from './turning';
 
 const PROFILE = 'profile likelihood';
+/** For reported numbers. A band in a picture allows more. */
+const TOLERANCE = 0.01;
 
 /** An estimate with the parts of its error along independent directions, from which covariances follow. */
 export interface Propagated extends Estimate {
@@ -28,7 +30,7 @@ export class Estimator {
   constructor(
     readonly estimation: Estimation,
     readonly level: number,
-    private readonly tolerance: number = 0.01,
+    private readonly tolerance: number = TOLERANCE,
   ) {}
 
   estimate(quantity: Quantity): Propagated {
@@ -193,7 +195,7 @@ export class Estimator {
           return gradient(theta).map((slope) => slope / divisor);
         }),
     };
-    const tolerance = this.tolerance > 0.01 ? this.tolerance / 2 : undefined;
+    const tolerance = this.tolerance > TOLERANCE ? this.tolerance / 2 : undefined;
     const ends = quantityEnds(estimation, standardised, tangent, z, tolerance, OPEN * SOFTNESS);
     return {
       ends: ends.map((end) => transform.toValue(centre + unit * SOFTNESS * Math.sinh(end / SOFTNESS))) as Range,

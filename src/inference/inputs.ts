@@ -1,5 +1,5 @@
 import { CholeskyDecomposition, inverse, Matrix, solve } from 'ml-matrix';
-import { residualTerm, sumOf, type Term } from '../likelihood/term';
+import { quadraticTerm, residualTerm, sumOf, type Term } from '../likelihood/term';
 import { dot } from '../numeric/vector';
 import { emptyFactor } from '../numeric/qr';
 import { refuse, type Refusal } from '../protocol/result';
@@ -81,21 +81,10 @@ export function inputsTerm(
 
 /** An estimation of nothing, for inputs that stand alone. */
 export function noEstimation(): Estimation {
-  return estimationOf(
-    {
-      ...residualTerm(
-        [],
-        () => [],
-        () => [],
-      ),
-      isQuadratic: true,
-    },
-    [],
-    optimumAt([], 0),
-  );
+  return estimationOf(quadraticTerm([], optimumAt([], 0)), [], optimumAt([], 0));
 }
 
-/** Adds the inputs as parameters with a term of their own. Where the likelihood has one of them too, both have their say. */
+/** Adds the inputs as parameters with a term of their own. Where the likelihood has one of them too, the two terms share it. */
 export function withInputs(estimation: Estimation, inputs: Inputs, isInput: boolean = true): Estimation {
   const { names, values, factor } = inputs;
   if (names.length === 0) return estimation;

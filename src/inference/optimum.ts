@@ -6,7 +6,7 @@ import { goldenMinimum } from '../numeric/root';
 import { differentiator } from './differences';
 
 export interface Optimum extends Minimum {
-  /** Some mean is pressed against the end of what is possible. */
+  /** Some mean lies on the boundary of its range, as an expected count of zero does. */
   onBarrier?: boolean;
 }
 
@@ -60,7 +60,7 @@ function freeIn(bounds: Bounds): number[] {
   return bounds.flatMap(([low, high], j) => (low < high ? [j] : []));
 }
 
-/** A penalty method: the barrier is hardened for as long as the minimum leans on it. */
+/** A penalty method: the barrier is hardened for as long as the minimum lies in it. */
 function hardening({ barriers = [] }: Term, linearise: Lineariser, start: number[], effort: Effort): Optimum {
   for (let stage = 0, theta = start; ; stage++) {
     const touching = new Set<number[]>();
@@ -105,7 +105,7 @@ function alongCorners(term: Term, start: number[], effort: Effort, corner: numbe
     if (found.value < best.value - 1e-9) best = found;
     moved = Math.abs(best.theta[corner] - from[corner]);
   }
-  // Differences a whole standard error wide see the bowl that the corners lie on.
+  // Differences a whole standard error wide average over the corners, and so give the curvature.
   return effort.near
     ? best
     : { ...best, factor: differentiator(term, freeIn(effort.bounds), undefined, 1)(best.theta).factor };

@@ -1,18 +1,16 @@
 import { deviation, mean, median, range } from 'd3-array';
-import { quadraticTerm, residualTerm, sumOf, type Term } from '../likelihood/term';
-import { clamp, intoBounds, isInBounds, type Bounds } from '../numeric/bounds';
-import { diagonalFactor } from '../numeric/qr';
+import { quadraticTerm } from '../likelihood/term';
+import { clamp, isInBounds, type Bounds } from '../numeric/bounds';
 import { tailsOf } from '../numeric/special';
-import { diagonalMatrix, dot } from '../numeric/vector';
+import { diagonalMatrix } from '../numeric/vector';
 import { quantileOfSorted } from '../numeric/quantile';
-import type { Range } from '../protocol/declaration';
 import { isRefusal, type Estimate, type Refusal } from '../protocol/result';
 import { listed } from '../protocol/words';
 import { brief } from '../report/round';
-import { withCoarseTerm, boundsOf, estimationOf, rankOf, type Estimation } from './estimation';
-import { finished, minimise } from './optimum';
+import { rankOf, withCoarseTerm, type Estimation, type Parameter } from './estimation';
+import { modesOf, regionOf } from './modes';
 import { normalScore, parsePrior, type Prior } from './prior';
-import { parameterEnds, roughError } from './profile';
+import { roughError } from './profile';
 import type { Quantities, Quantity } from './quantity';
 import { drawFrom, type Chains } from './sampler';
 import { byName, refuseStrays, type Settings } from './settings';
@@ -31,10 +29,6 @@ export interface Posterior extends Chains {
   centre?: number[];
 }
 
-/** A flat prior reaches until the profile of ln L has fallen by 10. */
-const FLAT_RISE = 20;
-/** A mode this far below the highest has about a thousandth of its weight. */
-const MINOR_MODE = 14;
 /** In rows: what the sampler may spend, and the cost above which a paraboloid stands in if it is close. */
 const BUDGET = 4e8;
 const COSTLY = 10_000;
@@ -81,9 +75,11 @@ export function posteriorOf(
   const modes = modesOf(cheap, proper);
   const isFlat = (j: number): boolean => !parameters[j].isInput && !priors.get(parameters[j].name);
   const regions = modes.map((mode) => regionOf(mode, cheap, isFlat));
-  const improper = parameters.filter(
-    ({ transform }, j) => isFlat(j) && !regions[0][j].every((end) => Number.isFinite(transform.toValue(end))),
-  );
+  const unboundedIn = (region: Bounds): Parameter[] =>
+    parameters.filter(
+      ({ transform }, j) => isFlat(j) && !region[j].every((end) => Number.isFinite(transform.toValue(end))),
+    );
+  const improper = unboundedIn(regions[0]);
   if (improper.length > 0 && !estimation.isProper) {
     const subject = listed(improper.map(({ name }) => name));
     return failed(
@@ -99,13 +95,7 @@ export function posteriorOf(
       'The posterior has many separate modes, which were not weighed. Give a prior or bounds for where the feature lies.',
     );
 
-  const closed = regions.filter(
-    (region, i) =>
-      i === 0 ||
-      region.every(
-        (ends, j) => !isFlat(j) || ends.every((end) => Number.isFinite(parameters[j].transform.toValue(end))),
-      ),
-  );
+  const closed = regions.filter((region, i) => i === 0 || unboundedIn(region).length === 0);
   const { term } = cheap;
   const logDensity = (point: number[]): number => {
     const theta = dispersion ? point.slice(0, size) : point;
@@ -193,6 +183,7 @@ function cheapened(whole: Estimation): Estimation {
   const probes = range(rankOf(estimation)).flatMap((k) =>
     [-3, 3].map((reach) => optimum.theta.map((at, j) => at + reach * covariance[j][k])),
   );
+  // On a paraboloid, −2 ln L rises by 9 at three standard errors.
   if (!term.isQuadratic && !probes.every((probe) => Math.abs(term.value(probe) - optimum.value - 9) < 0.5))
     return estimation;
   const atMinimum = term.linearise?.(optimum.theta) ?? {
@@ -200,95 +191,4 @@ function cheapened(whole: Estimation): Estimation {
     factor: optimum.factor.map((row) => row.with(-1, 0)),
   };
   return { ...estimation, term: quadraticTerm(term.parameters, atMinimum) };
-}
-
-interface ProperPrior {
-  name: string;
-  prior: Prior;
-  quantity: Quantity;
-}
-
-/** The separate maxima of the likelihood under the priors, highest first, from its own maxima and from the priors' medians. */
-function modesOf(estimation: Estimation, priors: ProperPrior[]): Estimation[] {
-  const { parameters, optimum, otherStarts = [], otherModes = [] } = estimation;
-  const scoresAt = (theta: number[]): [number, number][] =>
-    priors.map(({ prior, quantity }) => normalScore(prior, quantity.value(theta)));
-  const scores: Term = residualTerm(
-    estimation.term.parameters,
-    (theta) => scoresAt(theta).map(([score]) => score),
-    (theta) =>
-      scoresAt(theta).map(([, slope], i) => (priors[i].quantity.gradient?.(theta) ?? []).map((each) => each * slope)),
-  );
-  // Differences fail on the edge of what is possible, and a likelihood with one broad peak needs none.
-  const rough = diagonalFactor(optimum.theta.map((_, j) => 1 / roughError(estimation, j)));
-  const own = estimation.isProper
-    ? quadraticTerm(estimation.term.parameters, { ...optimum, factor: estimation.hasErrors ? optimum.factor : rough })
-    : estimation.term;
-  const term = { ...sumOf([own, scores]), curvature: undefined };
-  const plain = parameters.map((each) => ({ ...each, rise: undefined, pivot: undefined }));
-  const within = (theta: number[], share: number): number[] =>
-    parameters.map(({ name, transform }, j) => {
-      const own = priors.find((each) => each.name === name && each.quantity.isParameter)?.prior;
-      const [value, ends] = [
-        transform.toValue(theta[j]),
-        own && [own.quantile(0.5 - share), own.quantile(0.5 + share)],
-      ];
-      const moved = ends && transform.toCoordinate(clamp(value, ends[0], ends[1]));
-      return moved === undefined || Number.isNaN(moved) ? theta[j] : moved;
-    });
-  const bounds = boundsOf(estimation);
-  const starts = [
-    ...[optimum.theta, ...otherStarts, ...otherModes].map((theta) => within(theta, 0.4999)),
-    within(optimum.theta, 0),
-  ];
-  const optima = starts
-    .map((theta) =>
-      finished(minimise(term, intoBounds(theta, bounds), { bounds, absolute: 1e-4, iterations: 60, damping: 1e-3 })),
-    )
-    .filter(({ value, theta }) => value < Infinity && estimation.admits?.(theta) !== false)
-    .sort((a, b) => a.value - b.value);
-  const modes: Estimation[] = [];
-  for (const found of optima.filter(
-    ({ value, converged }, i) => i === 0 || (converged && value < optima[0].value + MINOR_MODE),
-  )) {
-    const isKnown = modes.some(
-      ({ optimum: { theta, factor } }) =>
-        Math.hypot(
-          ...factor.map((row) =>
-            dot(
-              theta.map((at, j) => Math.abs(found.theta[j]) - Math.abs(at)),
-              row,
-            ),
-          ),
-        ) < 4,
-    );
-    // The curvature holds on a bound too, as a guide for proposals.
-    const unbounded = plain.map((each) => ({ ...each, bounds: [-Infinity, Infinity] as Range }));
-    // One that is exactly as high is the same curve under other labels.
-    if (!isKnown && !modes.some((mode) => Math.abs(mode.optimum.value - found.value) < 1e-3))
-      modes.push({
-        ...estimationOf(term, unbounded, { ...found, converged: true, onBarrier: false }),
-        parameters: plain,
-      });
-  }
-  return modes.length > 0 ? modes : [estimation];
-}
-
-/** Where the sampler may go about a mode: within the bounds, on one side of a symmetry, and as far as flat priors reach. */
-function regionOf(
-  mode: Estimation,
-  { term, dispersion, isProper, optimum }: Estimation,
-  isFlat: (j: number) => boolean,
-): Bounds {
-  const { theta } = mode.optimum;
-  // With the scatter at its best for each point, −2 ln L is n ln(deviance).
-  const rise = dispersion ? optimum.value * Math.expm1(FLAT_RISE / dispersion.count) : FLAT_RISE;
-  return mode.parameters.map(({ bounds, keepsSign }, j): Range => {
-    if (isFlat(j) && !isProper) {
-      if (mode.unidentifiable.includes(j)) return bounds;
-      return parameterEnds(mode, j, Math.sqrt(Math.max(rise, FLAT_RISE)));
-    }
-    const isEven = keepsSign && Math.abs(term.value(theta.with(j, -theta[j])) - term.value(theta)) < 1e-6;
-    return !isEven ? bounds : theta[j] > 0 ? [Math.max(bounds[0], 0), bounds[1]] : [bounds[0], Math.min(bounds[1], 0)];
-  });
 }

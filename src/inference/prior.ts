@@ -1,6 +1,7 @@
 import { FAMILIES } from '../distributions';
-import type { Distribution, FamilyParameter } from '../distributions/family';
+import type { Distribution, FamilyParameter, Support } from '../distributions/family';
 import { studentT } from '../distributions/student-t';
+import { endsOf } from '../distributions/truncated';
 import { evaluate, namesIn } from '../formula/expression';
 import { parseFormula } from '../formula/parse';
 import { clamp } from '../numeric/bounds';
@@ -15,7 +16,7 @@ export interface Prior extends Distribution {
 
 interface PriorFamily {
   id: string;
-  support: string;
+  support: Support;
   parameters: Pick<FamilyParameter, 'name' | 'kind'>[];
   at(parameters: number[]): Distribution;
 }
@@ -69,7 +70,7 @@ export function parsePrior(text: string, name: string): Prior | undefined | Refu
   const { logDensity, cdf, quantile } = family.at(values);
   if (!(quantile(0.25) < quantile(0.75))) return fault('has no width.');
 
-  const [low, high] = [support === 'real' ? -Infinity : 0, support === 'unit' ? 1 : Infinity];
+  const [low, high] = endsOf(support);
   return {
     text: text.trim(),
     logDensity: (x) => (x > low && x < high ? logDensity(x) : -Infinity),

@@ -1,12 +1,12 @@
 import { least } from 'd3-array';
 import { residualTerm, sumOf, type Term } from '../likelihood/term';
-import { isInBounds } from '../numeric/bounds';
+import { isInBounds, type Bounds } from '../numeric/bounds';
 import { columnLengths } from '../numeric/qr';
 import { crossing, findRoot, type Probe } from '../numeric/root';
 import type { Range } from '../protocol/declaration';
 import { dot, moved } from '../numeric/vector';
 import { boundsOf, type Estimation } from './estimation';
-import { minimise, type Effort, type Optimum } from './optimum';
+import { minimise, type Optimum } from './optimum';
 import type { Quantity } from './quantity';
 
 /** The likelihood of one quantity, maximised over everything else. */
@@ -86,7 +86,7 @@ export function parameterEnds(estimation: Estimation, j: number, z: number): Ran
   };
   const ends = profileEnds({ rise: signed, estimate, scale, bounds, tolerance: toleranceFor(term) }, z);
   if (!term.barriers?.length) return ends;
-  // A barrier gives a little, which lets an end that belongs at zero slip just past it.
+  // A soft barrier lets an end that belongs at zero slip just past it.
   const slip = 1e-3 * Math.max(...ends.filter(Number.isFinite).map((end) => Math.abs(end - estimate)));
   return ends.map((end) => (end * estimate <= 0 && Math.abs(end) < slip ? 0 : end)) as Range;
 }
@@ -176,18 +176,18 @@ function toleranceFor({ cost }: Term): number {
   return cost > MANY_ROWS ? 0.05 : 2e-4;
 }
 
-/** Descends at one trial value after another, from a start that the nearest earlier result predicts. */
+interface ProfilePoint {
+  rise: number;
+  theta: number[];
+}
+
+/** Continuation along a profile: descends at one trial value after another, from a start that the nearest earlier result predicts. */
 function follower(
   { optimum, otherStarts = [] }: Estimation,
   tangent: number[],
   origin: number,
   z: number,
-): (
-  at: number,
-  term: Term,
-  bounds: Effort['bounds'],
-  penaltyAt?: (theta: number[]) => number,
-) => { rise: number; theta: number[] } {
+): (at: number, term: Term, bounds: Bounds, penaltyAt?: (theta: number[]) => number) => ProfilePoint {
   const limit = z * z;
   const trail = [{ at: origin, theta: optimum.theta, factor: optimum.factor }];
   return (at, term, bounds, penaltyAt) => {
@@ -195,13 +195,7 @@ function follower(
     const slopes =
       near === trail[0] ? tangent : near.theta.map((value, k) => (value - optimum.theta[k]) / (near.at - origin));
     const effort = { bounds, absolute: (penaltyAt ? 1e-6 : 1e-4) * limit, iterations: 40, near: near.factor };
-    const outcomeOf = ({
-      value,
-      gain,
-      converged,
-      next,
-      theta,
-    }: Optimum): { total: number; rise: number; theta: number[] } => {
+    const outcomeOf = ({ value, gain, converged, next, theta }: Optimum): ProfilePoint & { total: number } => {
       const [total, point] = converged ? [value - gain, next] : [value, theta];
       return { total, rise: total - (penaltyAt?.(point) ?? 0) - optimum.value, theta: point };
     };

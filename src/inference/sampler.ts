@@ -24,6 +24,7 @@ export interface Chains {
 const CHAINS = 4;
 const WANTED_DRAWS = 2000;
 const MOST_R_HAT = 1.01;
+/** Steps of each chain before the proposals are first fitted to its draws. */
 const WARM_UP = 120;
 const SEED = 0.1763;
 /** The degrees of freedom of the proposals, whose tails must be heavier than the target's. */
@@ -62,6 +63,12 @@ export function drawFrom({ logDensity, modes, budget }: Target, onProgress?: (do
     return around(centre, lower, Math.sqrt(DEGREES / chiSquare()));
   };
 
+  /** A random-walk step in the shape of any component. Its scale varies thirtyfold, so that some steps fit a narrow place. */
+  const walk = (from: number[]): number[] => {
+    const { lower } = mixture[Math.floor(uniform() * mixture.length)];
+    return around(from, lower, (3 * 0.03 ** (uniform() ** 2)) / Math.sqrt(size));
+  };
+
   const chains = range(CHAINS).map(() => {
     const z =
       range(50)
@@ -77,13 +84,7 @@ export function drawFrom({ logDensity, modes, budget }: Target, onProgress?: (do
       let proposal = mixtureLogDensity(mixture, chain.z);
       for (let step = 0; step < steps * (walks ? 2 : 1); step++) {
         const isWalk = walks && step % 2 === 0;
-        const z = isWalk
-          ? around(
-              chain.z,
-              mixture[Math.floor(uniform() * mixture.length)].lower,
-              (3 * 0.03 ** (uniform() ** 2)) / Math.sqrt(size),
-            )
-          : propose();
+        const z = isWalk ? walk(chain.z) : propose();
         const [height, next] = [heightAt(z), mixtureLogDensity(mixture, z)];
         if (Math.log(uniform()) < height - chain.height + (isWalk ? 0 : proposal - next)) {
           [chain.z, chain.height, proposal] = [z, height, next];

@@ -101,6 +101,7 @@ export function credibleBand({ draws }: Posterior, heights: Graph['heights'], le
   return [...low, ...high].every(Number.isFinite) ? { low, high } : undefined;
 }
 
+/** At so many positions the profile is traced. */
 const KNOTS = 25;
 /** A band that is off by less than this share of its width looks the same. */
 const BAND_TOLERANCE = 0.04;
@@ -148,6 +149,7 @@ export function bandOf(
   return { low: edge(0), high: edge(1) };
 }
 
+/** On as few rows as still give the errors to 2%. */
 function forDrawing(estimation: Estimation): Estimation {
   const coarsest = withCoarseTerm(estimation, 100, 0.02);
   return coarsest === estimation ? withCoarseTerm(estimation, 1000, 0.02) : coarsest;

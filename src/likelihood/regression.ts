@@ -4,7 +4,7 @@ import type { Expression } from '../formula/expression';
 import type { Linearised } from '../numeric/least-squares';
 import { emptyFactor, updateQr } from '../numeric/qr';
 import type { Loss, Noise } from './noise';
-import { binned, type Rows } from './rows';
+import { binnedRows, type Rows } from './rows';
 import { finiteOrInfinity, type Barrier, type Term } from './term';
 
 /** The mean of y as a formula of columns and free parameters. Arrays follow the order of `parameters`. */
@@ -52,7 +52,7 @@ export function regressionTerm(mean: MeanFunction, rows: Rows, noise: Noise): Te
     isQuadratic: noise.isSquares && linear.every(Boolean),
     barriers: noise.range && [barrier],
     coarse(most) {
-      const fewer = binned(rows, most, noise);
+      const fewer = binnedRows(rows, most, noise);
       return fewer && regressionTerm(mean, fewer, noise);
     },
   };

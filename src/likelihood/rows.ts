@@ -34,7 +34,7 @@ const binnings = new WeakMap<Rows, Map<string, Rows | undefined>>();
  * Neighbours in x merged into about `most` bins of equally many rows: counts and exposures add up, and measurements
  * give their weighted mean with its error bar. Undefined for a formula of several columns, or if x is too clumped.
  */
-export function binned(rows: Rows, most: number, { isSquares, range }: Noise): Rows | undefined {
+export function binnedRows(rows: Rows, most: number, { isSquares, range }: Noise): Rows | undefined {
   if (!isSquares && !range) return undefined;
   const known = binnings.get(rows) ?? new Map<string, Rows | undefined>();
   const key = `${most} ${isSquares}`;

@@ -30,9 +30,9 @@ export interface Term {
 
 /** Continues a term smoothly past a mean of zero, so that a descent can start from impossible values and slide along the edge. */
 export interface Barrier {
-  /** How far it yields. At zero, the term is exact. */
+  /** The scale of the continuation. At zero, the term is exact. */
   softness: number;
-  /** Whether any row has leaned on it. */
+  /** Whether any row needed the continuation in the last evaluation. */
   touched: boolean;
 }
 

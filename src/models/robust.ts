@@ -61,7 +61,7 @@ export function driftOf(
     for (let i = 0; i < values.length; i++) below[i] = Number(values[i] <= cut);
     return below;
   };
-  // A sample has lost its neighbours, so the values' own drift stands in.
+  // Sampled rows are not neighbours, so there the drift of the values stands in for that of the indicators.
   const seriality = serialityOf(
     summary,
     options,
@@ -77,14 +77,8 @@ export function driftOf(
 /** The ranks, from 0, that end the interval of the p-quantile. One outside the values is an open end. */
 export function intervalRanks(n: number, p: number, level: number, dependence?: Dependence): Range {
   // Values that drift say as much as so many independent ones would.
-  const worth = dependence
-    ? Math.max(
-        Math.floor(
-          n / dependence.inflation / (quantileFor(level, dependence.degrees) / quantileFor(level, Infinity)) ** 2,
-        ),
-        1,
-      )
-    : n;
+  const widening = dependence ? quantileFor(level, dependence.degrees) / quantileFor(level, Infinity) : 1;
+  const worth = Math.max(Math.floor(n / (dependence?.inflation ?? 1) / widening ** 2), 1);
   const fromEnd = (share: number): number =>
     Math.floor(((rankBelow(worth, share, level) + 1) * (n + 1)) / (worth + 1)) - 1;
   return [fromEnd(p), n - 1 - fromEnd(1 - p)];
@@ -99,13 +93,10 @@ function fit(summary: Summary, options: Options): Fit | Refusal {
   const wanted = Object.entries(QUANTILES).filter(([name]) => name !== 'p999' || n >= FEWEST_FOR_P999);
   const plain = wanted.map(([, p]) => intervalRanks(n, p, level));
   const select = (ranks: number[]): ((rank: number) => number | undefined) => {
-    const ordered = tally
-      ? undefined
-      : sortedAt(
-          values,
-          ranks.filter((rank) => rank >= 0 && rank < n),
-        );
-    return (rank) => (tally ? valueOfRank(tally, rank) : ordered?.[rank]);
+    if (tally) return (rank) => valueOfRank(tally, rank);
+    const inside = ranks.filter((rank) => rank >= 0 && rank < n);
+    const ordered = sortedAt(values, inside);
+    return (rank) => ordered[rank];
   };
   let valueAt = select([...wanted.flatMap(([, p]) => ranksAround(n, p)), ...plain.flat()]);
   const points = wanted.map(([, p]) => {
@@ -119,13 +110,10 @@ function fit(summary: Summary, options: Options): Fit | Refusal {
   if (drift.used) valueAt = select(ends.flat());
 
   const estimates: Record<string, Estimate> = {};
-  wanted.forEach(
-    ([name], i) =>
-      (estimates[name] = {
-        value: points[i],
-        interval: { low: valueAt(ends[i][0]), high: valueAt(ends[i][1]), level, method: 'order statistics' },
-      }),
-  );
+  wanted.forEach(([name], i) => {
+    const [low, high] = ends[i].map(valueAt);
+    estimates[name] = { value: points[i], interval: { low, high, level, method: 'order statistics' } };
+  });
   const distances = (tally?.values ?? values).map((value) => Math.abs(value - points[0]));
   estimates.mad = {
     value: tally ? quantileOfTally(tallyOf({ ...tally, values: distances }), n, 0.5) : median(distances),

@@ -6,8 +6,8 @@ import { formulaQuantity } from '../inference/quantity';
 import type { Step } from '../protocol/plot';
 import { tex, texNumber } from '../report/tex';
 
-export function written(expression: Expression, number: (value: number) => string = texNumber): string {
-  return typeset(expression, { name: typesetName, number });
+export function written(expression: Expression): string {
+  return typeset(expression, { name: typesetName, number: texNumber });
 }
 
 /** How a profile interval ends, or how a posterior is made. */

@@ -41,6 +41,7 @@ export function boundedStep(factor: RFactor, from: number[], bounds: Bounds, dam
 
 let scratch = new Float64Array(0);
 
+/** The damped least-squares step in the free parameters alone. */
 function freeStep(factor: RFactor, rest: number[], free: number[], lengths: number[], damping?: number[]): number[] {
   const size = rest.length;
   const count = size + (damping ? free.length : 0);

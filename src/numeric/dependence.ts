@@ -13,7 +13,7 @@ export interface Dependence {
   degrees: number;
 }
 
-/** One-sided, at 0.5%. */
+/** The normal quantile of a one-sided test at 0.5%. */
 const CRITICAL = 2.576;
 const FEWEST_VALUES = 8;
 const MOST_COMPONENTS = 60;

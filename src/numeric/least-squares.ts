@@ -31,7 +31,10 @@ export interface Minimum extends Linearised {
   next: number[];
 }
 
-/** The Levenberg–Marquardt method within bounds, with Marquardt's (1963) scaling of the damping. It does not depend on the units of the parameters. */
+/**
+ * The Levenberg–Marquardt method within bounds, with Marquardt's (1963) scaling of the damping. It does not depend on
+ * the units of the parameters.
+ */
 export function leastSquares(linearise: Lineariser, start: number[], descent: Descent): Minimum {
   const { bounds, absolute = 0, relative = 0, iterations, undamped } = descent;
   let at = linearise(start);
@@ -75,6 +78,7 @@ function minimumAt({ theta, value, factor }: Linearised, converged: boolean, { g
 }
 
 const FIRST_DAMPING = 1e-4;
+/** With more damping than this, a step is too short to gain anything. */
 const STALLED = 1e12;
 /** A descent that can go no further has converged if no more than this share of the value is left to gain. */
 const NEGLIGIBLE = 1e-10;

@@ -1,8 +1,9 @@
 import { momentsOf } from './moments';
 
 /**
- * The frequencies at the highest peaks of the periodogram, highest first, as cycles over the span of x, with the sum of squares that each explains. They go up
- * to one cycle for every two points. The points may be unevenly spaced: each goes to the nearest node of a fine grid.
+ * The frequencies at the highest peaks of the periodogram, highest first, as cycles over the span of x, with the sum of
+ * squares that each explains. They go up to one cycle for every two points. The points may be unevenly spaced: each
+ * goes to the nearest node of a fine grid.
  */
 export function strongestCycles(
   x: Float64Array,

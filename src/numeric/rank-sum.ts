@@ -9,6 +9,7 @@ export interface RankSum {
   exactP?: number;
 }
 
+/** Whether the exact distribution of U is cheap enough to count out. */
 export function isSmall(n: number, m: number): boolean {
   return n * m <= 900 && n + m <= 80;
 }

@@ -28,6 +28,12 @@ export function findRoot(f: (x: number) => number, first: Probe, second: Probe, 
   return (negative + positive) / 2;
 }
 
+/** Where an increasing f crosses zero between two ends, or the end nearer to that. */
+export function rootBetween(f: (x: number) => number, low: number, high: number, tolerance: number): number {
+  const [first, second]: Probe[] = [low, high].map((x) => [x, f(x)]);
+  return first[1] >= 0 ? low : second[1] <= 0 ? high : findRoot(f, first, second, tolerance);
+}
+
 /** Where an increasing f crosses zero, searched in growing steps from a guess. NaN if it never does. */
 export function rootNear(f: (x: number) => number, guess: number, step: number, tolerance: number): number {
   let near: Probe = [guess, f(guess)];

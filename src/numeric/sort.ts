@@ -2,6 +2,7 @@ import { rangeOf } from './moments';
 
 /** So many buckets keep their write positions in the processor's cache. */
 const MOST_BUCKETS = 1024;
+/** A bucket of up to so many values is finished by insertion sort. */
 const MOST_INSERTED = 24;
 /** Values that are still crowded after so many rounds are left to a comparison sort. */
 const MOST_ROUNDS = 5;

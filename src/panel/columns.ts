@@ -25,9 +25,8 @@ export function carriedColumns(props: PanelProps, explained: Column | undefined,
   const role = mainRole(next);
   const isShared = (key: string): boolean =>
     key === 'by' || next.roles.some(({ name }) => name === key && name !== role.name);
-  const kept = Object.entries(currentColumns(props)).filter(
-    ([key]) => key !== props.model.roles.find((each) => each === mainRole(props.model))?.name && isShared(key),
-  );
+  const former = props.model.roles.length > 0 && mainRole(props.model).name;
+  const kept = Object.entries(currentColumns(props)).filter(([key]) => key !== former && isShared(key));
   const first = props.analysis.columns.find(({ numeric }) => numeric)?.name;
   return {
     ...(role.name === 'y' && first !== undefined && first !== explained && { x: first }),

@@ -24,7 +24,7 @@ interface State {
   failure?: string;
 }
 
-/** The host's latest word. A change shows at once in the controls, and a late reply never takes it back. */
+/** The latest state that the host sent. A change shows at once in the controls, and a late reply never takes it back. */
 export function usePanelState(): State & Pick<PanelProps, 'change'> {
   const [state, setState] = useState<State>({});
   const revision = useRef(0);

@@ -46,19 +46,8 @@ function rowsOf(
 }
 
 function tableOf(title: string, rows: string[][], comparisons: Pick<Comparison, 'difference'>[]): TextTable {
-  return withoutEmptyColumns({
-    head: [
-      title,
-      'Estimate',
-      intervalHeading(
-        'confidence',
-        comparisons.map(({ difference }) => difference),
-      ),
-      'p',
-      '',
-    ],
-    rows,
-  });
+  const differences = comparisons.map(({ difference }) => difference);
+  return withoutEmptyColumns({ head: [title, 'Estimate', intervalHeading('confidence', differences), 'p', ''], rows });
 }
 
 /** Whether the test and the interval agree that there is a change. */

@@ -47,22 +47,17 @@ export function reportOf(subject: Exported): Block[] {
       .filter(({ fixes }) => fixes)
       .map((note) => ({ ...note, message: `${fitTitle(model, fit)}: ${note.message}` })),
   );
+  const notesWhere = (holds: (note: Note) => unknown): Block[] => told(subject, result.notes.filter(holds));
   return [
     { heading: [model.title, subjectOf(model, result.data)].filter(Boolean).join(': ') },
     ...paragraphs(facts.filter(Boolean).join(' · '), asked.join(' · ')),
-    ...told(
-      subject,
-      result.notes.filter(({ warning }) => warning),
-    ),
+    ...notesWhere(({ warning }) => warning),
     ...tables(
       overviewTable(subject, shown),
       comparisonsTable(subject),
       ...(model.comparesRuns ? changesTables(subject) : []),
     ),
-    ...told(
-      subject,
-      result.notes.filter((note) => !note.warning && isLeading(note)),
-    ),
+    ...notesWhere((note) => !note.warning && isLeading(note)),
     ...[...detailed.values()].flatMap((fit) => fitBlocks(subject, fit)),
     ...(baseline
       ? [{ heading: `Baseline: ${baseline.label}` }, { table: baselineTable(baseline, dataUnit(model, result.data)) }]

@@ -1,6 +1,6 @@
 import { dsvFormat } from 'd3-dsv';
 import type { Declaration } from '../protocol/declaration';
-import type { Comparison, Estimate, Fit, Note } from '../protocol/result';
+import type { Comparison, Estimate, Fit, Interval, Note } from '../protocol/result';
 import { askedOf } from './asked';
 import { referenceGroup } from './comparisons';
 import { dataUnit, estimatedQuantity, estimatesOf, quantityOf, unitOf } from './labels';
@@ -62,14 +62,13 @@ export function asDraws({ result: { fits } }: Exported): string {
   return written([[...(hasGroups ? ['group'] : []), ...names], ...rows], ',', '.');
 }
 
+/** Notes without which a sheet's numbers could be misread. */
+const TELLING = new Set(
+  'model origin input-origin time-origin range censored carried-prior reference-prior one-side'.split(' '),
+);
+
 function isTelling(note: Note): boolean {
-  return (
-    isLeading(note) ||
-    note.code === 'input-origin' ||
-    ['model', 'origin', 'range', 'censored', 'carried-prior', 'reference-prior', 'one-side', 'time-origin'].includes(
-      note.code,
-    )
-  );
+  return isLeading(note) || TELLING.has(note.code);
 }
 
 function fitRows(model: Declaration, fit: Fit, unit: string | undefined): Cell[][] {
@@ -107,20 +106,8 @@ function row(
   unit?: string,
   note?: string,
 ): Cell[] {
-  return [
-    group,
-    family,
-    name,
-    value,
-    se,
-    interval?.low,
-    interval?.high,
-    interval?.level,
-    interval?.method,
-    unit,
-    each,
-    note,
-  ];
+  const { low, high, level, method }: Partial<Interval> = interval ?? {};
+  return [group, family, name, value, se, low, high, level, method, unit, each, note];
 }
 
 function said(owner: Owner, kind: 'asked' | 'note', text: string): Cell[] {

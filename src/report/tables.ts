@@ -120,13 +120,8 @@ export function overviewTable({ model, result }: Subject, shown: number): (TextT
     const listed = all.filter(
       (i) => i === 0 || fits[i].group !== fits[i - 1].group || fits[i].group === fits[shown].group,
     );
-    return {
-      ...rankingTable(
-        model,
-        listed.map((index) => fits[index]),
-      ),
-      fits: listed,
-    };
+    const ranked = listed.map((index) => fits[index]);
+    return { ...rankingTable(model, ranked), fits: listed };
   }
   const names = [
     ...new Set(fits.filter(hasEstimates).flatMap((fit) => shownEstimates(model, fit).map(([name]) => name))),
@@ -202,11 +197,8 @@ function rankingTable(model: Declaration, fits: Fit[]): TextTable {
     fitTitle(model, fit),
     ...listed.map(([name, quantity]) => {
       const value = fit.statistics[name] as number | undefined;
-      return value === undefined
-        ? ''
-        : quantity.format === 'probability' && value < 0.001
-          ? '< 0.001'
-          : statistic(quantity, value, 3);
+      if (value === undefined) return '';
+      return quantity.format === 'probability' && value < 0.001 ? '< 0.001' : statistic(quantity, value, 3);
     }),
   ]);
   return withoutEmptyColumns({ head: ['Family', ...listed.map(([, { ranks = '' }]) => ranks)], rows });

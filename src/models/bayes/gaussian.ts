@@ -79,11 +79,10 @@ export const bayesGaussian: Model<BothOptions> = {
     };
   },
 
-  experiment: ({
-    fit: {
-      estimates: { mean, variance },
-    },
-  }) => ({ truth: { mean: mean.value, variance: variance.value }, draw: normalSamples(mean.value, variance.value) }),
+  experiment({ fit: { estimates } }) {
+    const [mean, variance] = [estimates.mean.value, estimates.variance.value];
+    return { truth: { mean, variance }, draw: normalSamples(mean, variance) };
+  },
 
   nextPrior({ summary, options }) {
     const { mean, count, degrees, squares } = posteriorOf(summary, options);
@@ -111,14 +110,15 @@ function fit(summary: Summary, options: BothOptions): Fit | Refusal {
   if (isReference) notes.push({ code: 'reference-prior', message: 'No prior was given, so this uses p(m, v) ∝ 1/v.' });
   if (se === undefined)
     notes.push({ code: 'no-sd', message: "With so few values the mean's posterior has no finite SD." });
+  const marginals = { mean: meanMarginal(posterior), variance: varianceMarginal(posterior) };
   const estimates = {
-    mean: { value: mean, se, interval: centralInterval(meanMarginal(posterior), options.level, 'Student t posterior') },
+    mean: { value: mean, se, interval: centralInterval(marginals.mean, options.level, 'Student t posterior') },
     variance: {
       value: squares / (degrees + 2),
-      interval: centralInterval(varianceMarginal(posterior), options.level, 'inverse-gamma posterior'),
+      interval: centralInterval(marginals.variance, options.level, 'inverse-gamma posterior'),
     },
   };
-  const marginals = { mean: meanMarginal(posterior), variance: varianceMarginal(posterior) };
+
   const given = (variance: number): Distribution => normal.at([mean, Math.sqrt(variance / count)]);
   return withProbability({ n: summary.n, estimates, statistics: {}, notes }, { marginals, given }, options.probability);
 }

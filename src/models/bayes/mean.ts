@@ -85,12 +85,10 @@ export const bayesMean: Model<MeanOptions> = {
     return { priorMean: locationHint(x), priorSd: scaleHint(spreadOf(x)), knownVariance: scaleHint(spreadOf(x) ** 2) };
   },
 
-  experiment: ({
-    fit: {
-      estimates: { mean },
-    },
-    options,
-  }) => ({ truth: { mean: mean.value }, draw: normalSamples(mean.value, options.knownVariance) }),
+  experiment({ fit, options }) {
+    const mean = fit.estimates.mean.value;
+    return { truth: { mean }, draw: normalSamples(mean, options.knownVariance) };
+  },
 
   nextPrior({ summary, options }) {
     const { mean, sd } = posteriorOf(seriesOf(summary, 'x'), options);

@@ -16,6 +16,7 @@ export interface Marginals {
 
 /** Normal scores from −7 to 7, finely enough that a comparison changes sides at most once between two of them. */
 const SCORES = range(-56, 57).map((k) => k / 8);
+/** A second parameter is integrated out by the midpoint rule, over so many slices of equal probability. */
 const SLICES = 400;
 
 /** Adds the posterior probability of a condition, from the CDF at the points where its comparisons change sides. */

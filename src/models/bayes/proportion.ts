@@ -112,11 +112,8 @@ export const bayesProportion: Model<ProportionOptions> = {
   working,
   hints: ({ n }) => ({ priorAlpha: weightHint(n), priorBeta: weightHint(n) }),
 
-  experiment({
-    fit: {
-      estimates: { proportion },
-    },
-  }) {
+  experiment({ fit }) {
+    const { proportion } = fit.estimates;
     const draw = (n: number, random: () => number): Summary =>
       summaryOfMoments(n, randomBinomial.source(random)(n, proportion.value)() / n, 0);
     return { truth: { proportion: proportion.value }, draw, options: { successes: undefined, trials: undefined } };

@@ -124,13 +124,8 @@ export const bayesRate: Model<RateOptions> = {
     };
   },
 
-  experiment({
-    summary,
-    fit: {
-      estimates: { rate },
-      statistics,
-    },
-  }) {
+  experiment({ summary, fit: { estimates, statistics } }) {
+    const { rate } = estimates;
     const exposure = statistics.exposure / summary.n;
     const draw = (n: number, random: () => number): Summary =>
       summaryOfMoments(n, randomPoisson.source(random)(rate.value * exposure * n)() / n, 0);

@@ -98,14 +98,10 @@ export const bayesVariance: Model<VarianceOptions> = {
     return { knownMean: locationHint(x), priorScale: scaleHint(spreadOf(x) ** 2), priorShape: weightHint(x.n) };
   },
 
-  experiment: ({
-    fit: {
-      estimates: {
-        variance: { value },
-      },
-    },
-    options,
-  }) => ({ truth: { variance: value, maximumLikelihood: value }, draw: normalSamples(options.knownMean, value) }),
+  experiment({ fit, options }) {
+    const variance = fit.estimates.variance.value;
+    return { truth: { variance, maximumLikelihood: variance }, draw: normalSamples(options.knownMean, variance) };
+  },
 
   nextPrior({ summary, options }) {
     const { shape, scale } = posteriorOf(summary, options);

@@ -23,12 +23,12 @@ export function medianOf(summary: Summary, options: Options): StatefulFit<Run> &
   const value = quantileOfSorted(ascending, 0.5);
   const drift = driftOf(summary, options, value);
   const [low, high] = intervalRanks(summary.n, 0.5, level, drift.used).map((rank) => ascending[rank]);
-  const statistics = drift.used ? { independentSe: medianError(ascending) } : undefined;
+
   const estimates = { median: { value, interval: { low, high, level, method: 'order statistics' } } };
   return {
     n: summary.n,
     estimates,
-    statistics: statistics ?? {},
+    statistics: { ...(drift.used && { independentSe: medianError(ascending) }) },
     notes: [noteOnOrder(drift, summary, options)],
     state: { ascending, dependence: drift.used },
   };
@@ -67,13 +67,7 @@ export function compareRuns(summaries: Summary[], options: Options): JointFit | 
       message: 'Some have too few repeats to show any change. It takes at least 4 in each run.',
       warning: true,
     });
-  const overall = later.flatMap((name) =>
-    overallOf(
-      name,
-      comparisons.filter((each) => each.group === name),
-      options.level,
-    ),
-  );
+  const overall = later.flatMap((name) => overallOf(name, comparisons, options.level));
   return { fits, comparisons, overall, notes };
 }
 
@@ -128,18 +122,11 @@ function exponentiated({ value, interval }: Required<Pick<Estimate, 'value' | 'i
 
 /** The errors of the logarithms add in quadrature, each side for itself. */
 function overallOf(name: string, comparisons: Comparison[], level: number): NonNullable<Fitted['overall']> {
-  const ratios = comparisons.flatMap(({ ratio }) => ratio ?? []);
+  const ratios = comparisons.flatMap((each) => (each.group === name && each.ratio) || []);
   if (ratios.length === 0) return [];
   const value = mean(ratios, (ratio) => Math.log(ratio.value)) ?? NaN;
   const reach = (end: 'low' | 'high'): number =>
     Math.sqrt(sum(ratios, (ratio) => Math.log((ratio.interval?.[end] ?? 0) / ratio.value) ** 2)) / ratios.length;
-  return [
-    {
-      group: name,
-      ratio: exponentiated({
-        value,
-        interval: { low: value - reach('low'), high: value + reach('high'), level, method: 'geometric mean' },
-      }),
-    },
-  ];
+  const interval = { low: value - reach('low'), high: value + reach('high'), level, method: 'geometric mean' };
+  return [{ group: name, ratio: exponentiated({ value, interval }) }];
 }

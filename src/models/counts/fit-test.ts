@@ -26,6 +26,7 @@ export interface FitTest {
   notes: Note[];
 }
 
+/** Where `countFitTest` changes its method. */
 const FEW_POINTS = 300;
 const LARGE_MEAN = 10;
 const SPARSE = { total: 300, points: 2000 };

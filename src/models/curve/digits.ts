@@ -3,9 +3,10 @@ import { constant, subtract } from '../../formula/algebra';
 import { evaluate } from '../../formula/expression';
 import type { Estimation } from '../../inference/estimation';
 import type { Inference, Questions } from '../../inference/infer';
-import { formulaQuantity, parameterQuantities, type Quantities } from '../../inference/quantity';
+import { constantQuantity, formulaQuantity, parameterQuantities, type Quantities } from '../../inference/quantity';
 import { byName } from '../../inference/settings';
 import { meansOf } from '../../likelihood/regression';
+import { mapRecord } from '../../protocol/records';
 import type { Fit, Note } from '../../protocol/result';
 import { listed } from '../../protocol/words';
 import { asShown, brief } from '../../report/round';
@@ -34,13 +35,15 @@ export function reportedAtZero(
   const { curve, origin, noise } = problem;
   const rows = thinned(fit.rows, 24);
   const means = meansOf(problem.shape, rows, noise)(fit.optimum.theta);
+  const stated = byName({ ...mapRecord(options.given ?? {}, ({ value }) => value), ...options.fixed });
+  /** The largest gap between the fitted curve and a formula at other values, in standard deviations of one point. */
   const missOf = (expression: typeof curve.expression, values: Map<string, number>): number => {
-    const constants = (name: string): number =>
-      byName(options.fixed).get(name) ?? byName(options.given).get(name)?.value ?? Math.PI;
     const misses = means.map((_, row) => {
       const mean =
-        evaluate(expression, (name) => values.get(name) ?? rows.frame.columns.get(name)?.[row] ?? constants(name)) *
-        (rows.exposure?.[row] ?? 1);
+        evaluate(
+          expression,
+          (name) => values.get(name) ?? rows.frame.columns.get(name)?.[row] ?? stated.get(name) ?? Math.PI,
+        ) * (rows.exposure?.[row] ?? 1);
       return (
         Math.abs(mean - means[row]) /
         (Math.sqrt(dispersion * noise.variance(means[row], rows, row)) + 1e-7 * Math.abs(means[row]) || 1)
@@ -59,11 +62,7 @@ export function reportedAtZero(
       }),
     );
   const known = parameterQuantities(parameters);
-  for (const [name, value] of [
-    ...byName(options.fixed),
-    ...[...byName(options.given)].map(([each, { value: at }]) => [each, at] as const),
-  ])
-    if (!known.has(name)) known.set(name, formulaQuantity(constant(value), known));
+  for (const [name, value] of stated) if (!known.has(name)) known.set(name, constantQuantity(value));
   const valuesAtZero = new Map([...known, ...moved(known)].map(([name, { value }]) => [name, value(optimum.theta)]));
   // Squares of the values must fit in a double too, for their covariance.
   const isHeld =
@@ -88,23 +87,11 @@ export function reportedAtZero(
     const exact = names.map((name) => `${name} = ${brief(estimates[name].value, digits)}`).join(', ');
     const x = rows.abscissa?.name;
     const [subject, at] = [listed([...(origin?.atZero.keys() ?? [])]), brief(origin?.at ?? 0, 15)];
+    const elsewhere = `For ${subject}, ${x} counts from ${at}. At ${x} = 0 no number could hold the result.`;
+    const cancelling = `The rounded values do not reproduce the curve, as their errors cancel. To draw it, use ${exact}.`;
     return [
-      ...(isHeld
-        ? []
-        : [
-            {
-              code: 'origin',
-              message: `For ${subject}, ${x} counts from ${at}. At ${x} = 0 no number could hold the result.`,
-            },
-          ]),
-      ...(digits
-        ? [
-            {
-              code: 'digits',
-              message: `The rounded values do not reproduce the curve, as their errors cancel. To draw it, use ${exact}.`,
-            },
-          ]
-        : []),
+      ...(isHeld ? [] : [{ code: 'origin', message: elsewhere }]),
+      ...(digits ? [{ code: 'digits', message: cancelling }] : []),
     ];
   };
   return {

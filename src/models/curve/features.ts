@@ -26,6 +26,11 @@ export interface Feature {
   place: number;
 }
 
+/** The indices of the parameters that a part of the formula names. */
+export function parametersIn(node: Expression, parameters: string[]): number[] {
+  return [...namesIn(node)].map((name) => parameters.indexOf(name)).filter((j) => j >= 0);
+}
+
 /** A sine or cosine with a parameter in its angle. */
 export function isWave(node: Expression, parameters: string[]): boolean {
   return node.kind === 'call' && (node.name === 'sin' || node.name === 'cos') && mentions(node, parameters);
@@ -45,26 +50,15 @@ export function hasWave(shape: BoundedMean): boolean {
 /** A wave has a free frequency. A peak has the square of x − μ, and falls away from there. Terms with one place are one feature. */
 export function featuresOf({ shape: { expression, parameters, linear }, curve: { data } }: Problem): Feature[] {
   const features: Feature[] = [];
-  const indicesIn = (node: Expression): number[] =>
-    [...namesIn(node)].map((name) => parameters.indexOf(name)).filter((j) => j >= 0);
+  const indicesIn = (node: Expression): number[] => parametersIn(node, parameters);
   for (const { node } of data.length === 1 ? termsOf(expression) : []) {
     const frequency = anglesOf({ expression: node, parameters }).flatMap((angle) =>
       indicesIn(derivative(angle, data[0])),
     )[0] as number | undefined;
+    const isGapFrom = (gap: Expression, j: number): boolean =>
+      gap.kind === '-' && mentions(gap.left, data) && gap.right.kind === 'name' && gap.right.name === parameters[j];
     const isCentredOn = (j: number): boolean =>
-      contains(
-        node,
-        (square) =>
-          square.kind === '^' &&
-          contains(
-            square.left,
-            (gap) =>
-              gap.kind === '-' &&
-              mentions(gap.left, data) &&
-              gap.right.kind === 'name' &&
-              gap.right.name === parameters[j],
-          ),
-      );
+      contains(node, (square) => square.kind === '^' && contains(square.left, (gap) => isGapFrom(gap, j)));
     const falls = contains(
       node,
       (part) => (part.kind === 'call' && part.name === 'exp') || (part.kind === '/' && mentions(part.right, data)),
@@ -89,7 +83,7 @@ export function featuresOf({ shape: { expression, parameters, linear }, curve: {
  * 1987). The expected number of upcrossings is Baluev's (2008) for a wave. For a peak of any width it is the Euler
  * characteristic of a scale-space field (Siegmund and Worsley, 1995). `share` is the part of the data that was searched.
  */
-export function chanceOf(
+export function lookElsewhereChance(
   { kind, amplitudes }: Feature,
   problem: Problem,
   optimum: Optimum,
@@ -125,7 +119,8 @@ export interface Unfound {
 
 /** A feature whose amplitude is this many errors from zero is there, however much data was searched. */
 const PLAINLY_THERE = 12;
-const MOST_CHANCE = 0.05;
+/** A feature that noise alone gives more often than this was not found. */
+export const MOST_CHANCE = 0.05;
 
 export function unfoundFeatures(
   fit: Examined & Scatter,
@@ -150,7 +145,7 @@ export function unfoundFeatures(
     const { min = 0, max = 0 } = problem.rows.abscissa ?? {};
     const share = kind === 'peak' ? Math.min((bounds[place][1] - bounds[place][0]) / (max - min), 1) : 1;
     // Dependent residuals are worth fewer rows, so the degrees of freedom and the places searched shrink by their inflation.
-    const chance = chanceOf(
+    const chance = lookElsewhereChance(
       feature,
       problem,
       optimum,

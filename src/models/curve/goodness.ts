@@ -63,7 +63,7 @@ export function goodnessOf(
     below: 'the middle points lie below the curve and the outer ones above',
     wavy: 'they swing from one side of the fit to the other',
   };
-  const isWorse = statistics.rSquared < 0 && problem.shape.parameters.length > 0 && statistics.rSquared < -1e-6;
+  const isWorse = problem.shape.parameters.length > 0 && statistics.rSquared < -1e-6;
   const doubts = [
     optimum.elsewhere === 'better' && 'This is the best fit near the starting values, but not overall.',
     ...unfound.map(

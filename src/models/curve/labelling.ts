@@ -1,6 +1,6 @@
 import { max, range, sum } from 'd3-array';
 import { derivative } from '../../formula/derivative';
-import { evaluate, mentions, namesIn, termsOf } from '../../formula/expression';
+import { evaluate, mentions, termsOf } from '../../formula/expression';
 import { byName } from '../../inference/settings';
 import { isInBounds } from '../../numeric/bounds';
 import type { Linearised } from '../../numeric/least-squares';
@@ -9,7 +9,7 @@ import { meansOf } from '../../likelihood/regression';
 import type { Problem, BoundedMean } from './problem';
 import { thinned } from './search/sample';
 import { separableOf } from './search/separable';
-import { anglesOf } from './features';
+import { anglesOf, parametersIn } from './features';
 
 /** The first candidate that draws the same curve within the bounds, if need be with other linear parameters. */
 type Equivalent = (candidates: number[][]) => number[] | undefined;
@@ -21,7 +21,7 @@ type Equivalent = (candidates: number[][]) => number[] | undefined;
 export function relabelled(problem: Problem, at: Linearised, start: Map<string, number>): number[] {
   const { shape } = problem;
   if (shape.linear.every(Boolean)) return at.theta;
-  // Most fits need no change, so the means to test one are made on first use.
+  // Most fits need no change, so the test of equivalence is set up on first use.
   let prepared: Equivalent | undefined;
   const equivalent: Equivalent = (candidates) => (prepared ??= equivalents(problem, at.theta))(candidates);
   const wanted = shape.parameters.map((name) => start.get(name));
@@ -112,7 +112,7 @@ function inOrder(
 function interchangeableParts({ expression, parameters, linear }: BoundedMean): number[][] {
   const features: number[][] = [];
   for (const { node } of termsOf(expression)) {
-    const own = [...namesIn(node)].map((name) => parameters.indexOf(name)).filter((j) => j >= 0);
+    const own = parametersIn(node, parameters);
     const shared = features.find((feature) => feature.some((j) => !linear[j] && own.includes(j)));
     if (shared) shared.push(...own.filter((j) => !shared.includes(j)));
     else if (own.some((j) => !linear[j])) features.push(own);

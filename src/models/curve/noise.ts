@@ -21,6 +21,7 @@ import { solve, solveNear, type Solved } from './solve';
 const CLEAR_GAIN = 4;
 /** So many rows tell the kinds of scatter apart as well as all would. */
 const MOST_ROWS = 1000;
+/** With fewer degrees of freedom, the scatter is taken as equal. */
 const FEWEST_DEGREES = 2;
 
 /** With more groups than this, each starts from the fit of the first, and is searched only if that leads astray. */
@@ -133,7 +134,7 @@ function evidenceFor(
   const sigmasAt = (means: Float64Array, least: number): Float64Array =>
     means.map((mean, row) => Math.sqrt(noise.variance(Math.max(Math.abs(mean), least), rows, row)));
 
-  // Weights from the data lead to where every mean is possible.
+  // If some mean is impossible under this noise, least squares weighted by the data gives a start where none is.
   const term = regressionTerm(shape, rows, noise);
   const near =
     term.value(optimum.theta) < Infinity

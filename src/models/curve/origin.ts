@@ -8,6 +8,7 @@ import {
   substitute,
   termsOf,
   type Expression,
+  type Part,
 } from '../../formula/expression';
 import type { Series } from '../../numeric/summary';
 import type { Curve } from './names';
@@ -41,6 +42,11 @@ export function originFor(
   const atZero = new Map<string, Expression>();
   const shifted = (node: Expression): Expression =>
     substitute(node, (name) => (name === x ? subtract(variable(x), constant(at)) : undefined));
+  /** Counts x from the origin in the chosen terms or factors, and searches the others for more to move. */
+  const withShifted = (node: Expression, parts: Part[], isChosen: (part: Expression) => boolean): Expression =>
+    rewrite(node, (part) =>
+      isChosen(part) ? shifted(part) : parts.some((each) => each.node === part) ? rewrite(part, moved) : undefined,
+    );
   const ownFactor = (node: Expression): { name: string; sign: number } | undefined =>
     factorsOf(node).flatMap(({ node: factor, sign }) =>
       factor.kind === 'name' && movable.includes(factor.name) && occurrences(expression, factor.name) === 1
@@ -65,25 +71,10 @@ export function originFor(
       const gains = terms
         .filter((term) => term.degree > j)
         .map(({ degree: k, coefficient: a }) => multiply(a, constant(binomial(k, j) * (-at) ** (k - j))));
-      atZero.set(
-        name,
-        add(
-          variable(name),
-          divide(
-            gains.reduce(add),
-            substitute(coefficient, (each) => (each === name ? constant(1) : undefined)),
-          ),
-        ),
-      );
+      const multiplier = substitute(coefficient, (each) => (each === name ? constant(1) : undefined));
+      atZero.set(name, add(variable(name), divide(gains.reduce(add), multiplier)));
     }
-    const parts = termsOf(node).map((term) => term.node);
-    return rewrite(node, (part) =>
-      terms.some((term) => term.node === part)
-        ? shifted(part)
-        : parts.includes(part)
-          ? rewrite(part, moved)
-          : undefined,
-    );
+    return withShifted(node, termsOf(node), (part) => terms.some((term) => term.node === part));
   };
 
   /** A·exp(a·x) or A·b^(a·x), where A takes up the change. */
@@ -106,23 +97,13 @@ export function originFor(
       own.name,
       growths.reduce((product, { change }) => multiply(product, change), variable(own.name)),
     );
-    const parts = factorsOf(node).map((part) => part.node);
-    return rewrite(node, (part) =>
-      growths.some(({ factor }) => factor === part)
-        ? shifted(part)
-        : parts.includes(part)
-          ? rewrite(part, moved)
-          : undefined,
-    );
+    return withShifted(node, factorsOf(node), (part) => growths.some(({ factor }) => factor === part));
   };
 
   const moved = (node: Expression): Expression | undefined => {
     if (!mentions(node, data)) return node;
-    return node.kind === '+' || node.kind === '-'
-      ? polynomial(node)
-      : node.kind === '*' || node.kind === '/'
-        ? exponential(node)
-        : undefined;
+    if (node.kind === '+' || node.kind === '-') return polynomial(node);
+    return node.kind === '*' || node.kind === '/' ? exponential(node) : undefined;
   };
   const rewritten = rewrite(expression, moved);
   return atZero.size > 0 ? { at, expression: rewritten, atZero } : undefined;

@@ -2,6 +2,7 @@ import { compile } from '../../formula/compile';
 import type { Expression } from '../../formula/expression';
 import { bandOf } from '../../inference/surface';
 import { poissonNoise } from '../../likelihood/noise/poisson';
+import { proportionalNoise } from '../../likelihood/noise/proportional';
 import { finiteSlope } from '../../likelihood/regression';
 import { clamp } from '../../numeric/bounds';
 import { betaQuantile, normalCdf } from '../../numeric/special';
@@ -59,7 +60,7 @@ export function curvePlots({ state, fit, options: { level } }: Group, view: View
   const main = withLogAxis(
     { ...plot, setsRange: rows.abscissa !== undefined },
     observed.y,
-    noise === poissonNoise || noise.id === 'proportional',
+    noise === poissonNoise || noise === proportionalNoise,
     view,
   );
   return [
@@ -74,13 +75,8 @@ export function curveGroupPlots(groups: Group[], view: View): Plot[] {
   const drawn = groups.slice(0, MOST_GROUPS_OVERLAID);
   const abscissas = drawn.flatMap(({ state }) => state.problem.rows.abscissa ?? []);
   if (abscissas.length === 0) return [];
-  const [
-    {
-      state: { problem },
-      options,
-    },
-  ] = drawn;
-  const scale = logarithmicX(abscissas, problem.curve.preset?.isLogarithmic, view);
+  const { options, state: first } = drawn[0];
+  const scale = logarithmicX(abscissas, first.problem.curve.preset?.isLogarithmic, view);
   const span: Range = [Math.min(...abscissas.map(({ min }) => min)), Math.max(...abscissas.map(({ max }) => max))];
   const plots = drawn.map(({ state, fit }, i) => {
     const { line } = graphOf(state, scale?.positions(span, 201) ?? spaced(span, 201), false);
@@ -99,11 +95,8 @@ export function curveGroupPlots(groups: Group[], view: View): Plot[] {
 
 /** The curve and its pointwise band, where the formula is defined. */
 function graphOf(fitted: CurveFit, positions: number[], hasBand: boolean = true): Pick<FittedCurve, 'line' | 'band'> {
-  const {
-    problem: { shape, curve, noise },
-    optimum,
-    inference,
-  } = fitted;
+  const { problem, optimum, inference } = fitted;
+  const { shape, curve, noise } = problem;
   const tabulator = (x: number[], expressions: Expression[]): ((theta: number[]) => number[][]) => {
     const program = compile(expressions, shape.parameters, {
       rows: x.length,
@@ -182,13 +175,8 @@ function residualsOf({
 }: CurveFit): [title: string, residuals: Float64Array] {
   const means = meansOfRows();
   if (noise === poissonNoise) return ['Deviance residual', devianceResiduals(rows.y, means)];
-  const title = rows.sigma
-    ? 'Residual / error'
-    : noise.isSquares
-      ? 'Residual'
-      : noise.range
-        ? 'Pearson residual'
-        : 'Residual / fit';
+  const unweighted = noise.isSquares ? 'Residual' : noise.range ? 'Pearson residual' : 'Residual / fit';
+  const title = rows.sigma ? 'Residual / error' : unweighted;
   return [title, rows.y.map((value, row) => (value - means[row]) / Math.sqrt(noise.variance(means[row], rows, row)))];
 }
 

@@ -107,7 +107,7 @@ function readBack(fitted: CurveFit, y: number, root: number): Quantity {
   const slope = derivative(shape.expression, curve.data[0]);
   const last = inference.estimator.estimation.parameters.length;
   const steepness = valueAt(fitted, optimum.theta, root, slope);
-  // Where the formula ends at zero, as a dose does, the root is followed by its logarithm.
+  // Where the formula ends at zero, as a dose does, the root is sought on a log scale.
   const isPositive = root > 0 && Number.isNaN(valueAt(fitted, optimum.theta, -root));
   const value = (theta: number[]): number => {
     const gap = (x: number): number => Math.sign(steepness) * (valueAt(fitted, theta, x) - y - sigma * theta[last]);

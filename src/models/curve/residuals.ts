@@ -17,7 +17,7 @@ export interface Pattern {
 }
 
 const MOST_BLOCKS = 512;
-/** For each of the two tests of a bend. */
+/** The level of each of the two F tests of a bend, which makes 0.5% together. */
 const LEVEL = 0.0025;
 
 /** `rows` are the problem's, or some of them, with the errors that the fit ended with. */

@@ -25,6 +25,7 @@ export interface Tied {
   rank: number;
 }
 
+/** Up to so many groups, the joint descent also starts from each group's own values. */
 const MOST_STARTS = 4;
 
 /** Takes separate fits to their joint minimum, where they share parameters or their formula has measured inputs. */
@@ -137,26 +138,15 @@ export function sharingTest(
     degrees === Infinity
       ? chiSquareCdf(gain, saved, 'upper')
       : fisherTail(gain / saved / (alone / left), saved, Math.min(left, degrees));
+  const code = 'sharing';
   if (!(saved > 0 && pValue >= 0))
-    return {
-      notes: [
-        { code: 'sharing', message: `The groups share ${listed(names)}. They have too few points to test that.` },
-      ],
-    };
+    return { notes: [{ code, message: `The groups share ${listed(names)}. They have too few points to test that.` }] };
   const p = pIs(pValue);
   const subject = `${names.length > 1 ? 'one set of' : 'one'} ${listed(names)}`;
   const message =
     pValue < 0.05
       ? `The groups differ in ${listed(names)}: ${subject} fits clearly worse than separate ones (${p}).`
       : `No clear difference in ${listed(names)}: ${subject} for all groups fits about as well as separate ones (${p}).`;
-  return {
-    sharing: { pValue },
-    notes: [
-      {
-        code: 'sharing',
-        message,
-        ...(pValue < 0.05 && { warning: true, fixes: [{ label: 'Fit separately', options: { shared: [] } }] }),
-      },
-    ],
-  };
+  const doubt = pValue < 0.05 && { warning: true, fixes: [{ label: 'Fit separately', options: { shared: [] } }] };
+  return { sharing: { pValue }, notes: [{ code, message, ...doubt }] };
 }

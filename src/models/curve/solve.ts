@@ -9,7 +9,7 @@ import { relabelled } from './labelling';
 import { hasErrorBars, termOf, type Problem } from './problem';
 import { search } from './search';
 import { leftoverStarts } from './search/leftovers';
-import { sampleOf, smaller } from './search/sample';
+import { searchRowsOf, smaller } from './search/sample';
 
 /** A problem at the minimum of its deviance. The value is infinite if the formula was nowhere defined. */
 export interface Solved {
@@ -87,7 +87,7 @@ function effortFor({ shape, rows }: Problem): Effort {
   return { bounds: shape.bounds, relative: (isLarge ? 1e-3 : 1e-16) / rows.y.length, iterations: isLarge ? 40 : 200 };
 }
 
-/** Three standard errors. */
+/** A fall of −2 ln L that is worth three standard errors. */
 const CLEARLY_BETTER = 9;
 
 function bestOptimum(problem: Problem, term: Term, start: Map<string, number>, hint?: number[]): Solution {
@@ -117,14 +117,14 @@ function bestOptimum(problem: Problem, term: Term, start: Map<string, number>, h
     : near;
 }
 
-/** For each row of counts. */
+/** A fit to counts with a higher deviance per row may have missed the best minimum. */
 const PLAUSIBLE_DEVIANCE = 2;
 
 /** The search runs on a sample, and each of its finds is then taken to a minimum of the real term. */
 function searchOptima(problem: Problem, term: Term, kept: Map<string, number>): Optimum[] {
   const { shape, noise } = problem;
   const polished = (evenness?: number): Optimum[] =>
-    search(shape, sampleOf(problem, evenness), kept).map((theta) => minimise(term, theta, effortFor(problem)));
+    search(shape, searchRowsOf(problem, evenness), kept).map((theta) => minimise(term, theta, effortFor(problem)));
   const optima = polished();
   const fitsWell = optima.some(({ converged, value }) => converged && value < PLAUSIBLE_DEVIANCE * term.count);
   // Stray zeros, as in dead channels, may have outweighed everything else, so try again with more even weights.

@@ -1,7 +1,7 @@
 import { range } from 'd3-array';
 import type { Distribution, Family, FamilyParameter } from '../../distributions/family';
 import { normaliser, panelsFor, type TypedDensity } from '../../distributions/typed';
-import { constant } from '../../formula/algebra';
+import { constant, multiply, variable } from '../../formula/algebra';
 import { linearNames } from '../../formula/derivative';
 import { evaluate, namesIn, substitute } from '../../formula/expression';
 import { parseFormula } from '../../formula/parse';
@@ -14,9 +14,9 @@ import { clamp } from '../../numeric/bounds';
 import { summaryOfColumns } from '../../numeric/summary';
 import type { Range } from '../../protocol/declaration';
 import { filterRecord } from '../../protocol/records';
-import { isRefusal, refuse, type Note, type Refusal } from '../../protocol/result';
+import { isRefusal, refuse, type Refusal } from '../../protocol/result';
 import { brief, pIs } from '../../report/round';
-import { chanceOf, featuresOf } from '../curve/features';
+import { featuresOf, lookElsewhereChance, MOST_CHANCE } from '../curve/features';
 import type { CurveOptions } from '../curve/options';
 import { problemsOf } from '../curve/problem';
 import { parametersOf, solve, type Solved } from '../curve/solve';
@@ -25,8 +25,8 @@ import { spaced } from '../plots/graph';
 import { written } from '../working';
 import { inferFamily, type DistributionState, type Extras } from './infer';
 import { isUnfit, maximise } from './maximise';
-import type { SampleData } from './observations';
 import type { DistributionOptions } from './options';
+import type { SampleData } from './sample-data';
 
 /** A signal over a flat background between `low` and `high`. Each part has unit area, so that `share` is the signal's. */
 interface Preset {
@@ -87,18 +87,11 @@ export function fitDensity(
     preset && (!data.window || !Number.isFinite(end)) ? seen[side] : end,
   ) as Range;
   if (!preset && domain[0] === -Infinity && seen[0] >= 0) domain[0] = 0;
-  const constants = new Map([
-    ['pi', Math.PI],
-    ...(preset
-      ? [
-          ['low', domain[0]],
-          ['high', domain[1]],
-        ]
-      : []),
-  ] as [string, number][]);
-  const expression = substitute(formula.expression, (name) =>
-    constants.has(name) ? constant(constants.get(name) ?? NaN) : undefined,
-  );
+  const constants = byName({
+    pi: constant(Math.PI),
+    ...(preset && { low: constant(domain[0]), high: constant(domain[1]) }),
+  });
+  const expression = substitute(formula.expression, (name) => constants.get(name));
   const names = [...namesIn(expression)].filter((name) => name !== 'x');
   const fault = checkSettings(options, names, 'the density');
   if (fault) return fault;
@@ -172,37 +165,27 @@ export function fitDensity(
   }
 
   const [peak] = featuresOf(problem).filter(({ place }) => !byName(options.start).has(problem.shape.parameters[place]));
-  const chance = peak ? chanceOf(peak, problem, optimum, 1, Infinity, 1) : 0;
-  const withheld = chance > 0.05 ? [...fitted.estimation.parameters.keys()] : undefined;
+  const chance = peak ? lookElsewhereChance(peak, problem, optimum, 1, Infinity, 1) : 0;
+  const withheld = chance > MOST_CHANCE ? [...fitted.estimation.parameters.keys()] : undefined;
   const { n } = data.sample;
   // The number of events is itself a Poisson count, as in an extended likelihood.
   const estimation = preset
     ? withInputs(fitted.estimation, { names: ['events'], values: [n], factor: [[Math.sqrt(n)]] }, false)
     : fitted.estimation;
-  const signal = parseFormula('share*events');
-  const notes: Note[] = idle
-    ? [
-        {
-          code: 'normalised',
-          message: `${idle} is held at 1: the density is normalised, so an overall factor has no effect.`,
-        },
-      ]
-    : [];
+  const signal = multiply(variable('share'), variable('events'));
+  const spanned = `The background is taken to span the values, ${brief(domain[0])} to ${brief(domain[1])}. Give the window if it is known.`;
+  const held = `${idle} is held at 1: the density is normalised, so an overall factor has no effect.`;
   const extras: Extras = {
-    quantities: (all: Quantities) =>
-      new Map(preset && !isRefusal(signal) ? [['signal', formulaQuantity(signal.expression, all)]] : []),
+    quantities: (all: Quantities) => new Map(preset ? [['signal', formulaQuantity(signal, all)]] : []),
     doubts: withheld && [
       `No ${peak.kind} was found: chance alone gives one as strong somewhere in such data (${pIs(chance)}), so these values have no errors.`,
     ],
     notes:
       preset && !data.window
-        ? [
-            {
-              code: 'window',
-              message: `The background is taken to span the values, ${brief(domain[0])} to ${brief(domain[1])}. Give the window if it is known.`,
-            },
-          ]
-        : notes,
+        ? [{ code: 'window', message: spanned }]
+        : idle
+          ? [{ code: 'normalised', message: held }]
+          : [],
   };
   return inferFamily({ ...fitted, estimation: { ...estimation, withheld } }, settings, extras, onProgress);
 }

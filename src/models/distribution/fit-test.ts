@@ -6,7 +6,7 @@ import type { Weighted } from '../../numeric/tally';
 import { moved } from '../../numeric/vector';
 import type { Fit, Note } from '../../protocol/result';
 import { pIs } from '../../report/round';
-import type { FamilyFit } from './maximise';
+import { fittedCount, type FamilyFit } from './maximise';
 
 type Vector = number[];
 
@@ -39,16 +39,8 @@ function noteOnMisfit({ family, data }: FamilyFit, pValue: number, largestGap: n
  * A test on the most extreme value alone, which a test on the whole CDF hardly feels: n times the tail beyond it,
  * over its share of the level. Where the support ends at zero the lower tail is left out, as rounding can reach it.
  */
-function outlierTest({
-  family,
-  origin,
-  seenAt,
-  estimation,
-  data: { summary, window, isRounded, step = 0 },
-}: FamilyFit): {
-  pValue: number;
-  notes: Note[];
-} {
+function outlierTest({ family, origin, seenAt, estimation, data }: FamilyFit): { pValue: number; notes: Note[] } {
+  const { summary, window, isRounded, step = 0 } = data;
   const { n, min, max, values } = seriesOf(summary, 'x');
   const { cdf } = seenAt(estimation.optimum.theta);
   const half = family.support === 'counts' ? 1 : isRounded ? step / 2 : 0;
@@ -74,7 +66,7 @@ function outlierTest({
 function andersonDarling(fitted: FamilyFit): { pValue: number; largestGap: number } | undefined {
   const { estimation, family, data } = fitted;
   const { n, tally } = data.sample;
-  const own = family.parameters.filter(({ name }) => estimation.parameters.some((each) => each.name === name)).length;
+  const own = fittedCount(fitted);
   const axes = range(rankOf(estimation))
     .map((k) => estimation.covariance.map((row) => row[k]))
     .filter((axis) => axis.slice(0, own).some(Boolean))

@@ -8,9 +8,9 @@ import type { Ranking } from '../model';
 import { fitDensity } from './density';
 import { inferFamily, type DistributionFit, type DistributionState } from './infer';
 import { isUnfit, maximise } from './maximise';
-import { dataOf, type SampleData } from './observations';
 import type { DistributionOptions } from './options';
 import { noteOnUnfit, rankFamilies } from './rank';
+import { sampleDataOf, type SampleData } from './sample-data';
 
 /** A typed density, the chosen family or a mixture of it, or else all families that admit the data, ranked by AIC. */
 export function fitDistribution(
@@ -18,7 +18,7 @@ export function fitDistribution(
   options: DistributionOptions,
   onProgress?: (done: number) => void,
 ): Ranking<DistributionState> | Refusal {
-  const data = dataOf(summary, options);
+  const data = sampleDataOf(summary, options);
   if (isRefusal(data)) return data;
   const { family, components = 1, density, preset, percentile = 50 } = options;
   const isTyped = Boolean(density?.trim() || preset);

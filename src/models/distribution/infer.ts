@@ -1,6 +1,6 @@
 import { range } from 'd3-array';
 import { isMixture, mixtureOf } from '../../distributions/mixture';
-import { parseFormula } from '../../formula/parse';
+import { constant, subtract, variable } from '../../formula/algebra';
 import { infer, type Inference } from '../../inference/infer';
 import { roughError } from '../../inference/profile';
 import {
@@ -18,7 +18,7 @@ import { brief } from '../../report/round';
 import type { StatefulFit } from '../model';
 import { fitTest } from './fit-test';
 import { labelOf } from './labels';
-import { isUnfit, maximise, type FamilyFit } from './maximise';
+import { fittedCount, isUnfit, maximise, type FamilyFit } from './maximise';
 import type { DistributionOptions } from './options';
 
 export type DistributionState = FamilyFit & { inference: Inference };
@@ -109,11 +109,9 @@ export function valuesAlone(fitted: FamilyFit): DistributionFit {
   };
 }
 
-/** Measured inputs are not counted as parameters. */
-export function criteriaOf({ family, estimation, data }: FamilyFit): Record<'logLikelihood' | 'aic' | 'bic', number> {
-  const k = family.parameters.filter(({ name }) => estimation.parameters.some((each) => each.name === name)).length;
-  const { value } = estimation.optimum;
-  return { logLikelihood: -value / 2, aic: value + 2 * k, bic: value + k * Math.log(data.sample.n) };
+export function criteriaOf(fitted: FamilyFit): Record<'logLikelihood' | 'aic' | 'bic', number> {
+  const [k, { value }] = [fittedCount(fitted), fitted.estimation.optimum];
+  return { logLikelihood: -value / 2, aic: value + 2 * k, bic: value + k * Math.log(fitted.data.sample.n) };
 }
 
 function assumptionsOf({ family, data: { isRounded, step = 0, window } }: FamilyFit): Note {
@@ -144,10 +142,8 @@ function surplusComponent({ family, data, estimation }: FamilyFit, { level }: Di
 }
 
 function lastWeight(count: number, known: Quantities): [string, Quantity][] {
-  const formula = parseFormula(['1', ...range(1, count).map((k) => `weight${k}`)].join(' - '));
-  return count > 0 && !isRefusal(formula)
-    ? [[`weight${count}`, { ...formulaQuantity(formula.expression, known), transform: LOGIT }]]
-    : [];
+  const rest = range(1, count).reduce((left, k) => subtract(left, variable(`weight${k}`)), constant(1));
+  return count > 0 ? [[`weight${count}`, { ...formulaQuantity(rest, known), transform: LOGIT }]] : [];
 }
 
 /** P(X > a), and the smallest x with P(X ≤ x) ≥ percentile/100. For counts the quantile is continuous here, and is rounded up afterwards. */
@@ -211,11 +207,6 @@ function notesOnLimits({ family: { parameters }, estimation }: FamilyFit, estima
     ];
   });
   if (!estimates.probabilityAbove || estimates.probabilityAbove.interval || estimation.withheld) return notes;
-  return [
-    ...notes,
-    {
-      code: 'certain',
-      message: 'The threshold is out of the reach of this distribution, so the probability has no interval.',
-    },
-  ];
+  const message = 'The threshold is out of the reach of this distribution, so the probability has no interval.';
+  return [...notes, { code: 'certain', message }];
 }

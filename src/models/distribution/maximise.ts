@@ -14,8 +14,9 @@ import { chiSquareQuantile, digamma, studentQuantile, tailsOf } from '../../nume
 import type { Range } from '../../protocol/declaration';
 import type { Note } from '../../protocol/result';
 import { labelOf } from './labels';
-import { guideFor, observationsFor, obstacleTo, windowFor, type SampleData } from './observations';
+import { guideFor, observationsFor, obstacleTo, windowFor } from './observations';
 import type { DistributionOptions } from './options';
+import type { SampleData } from './sample-data';
 
 /** A family at the maximum of its likelihood. */
 export interface FamilyFit {
@@ -43,6 +44,7 @@ export function isUnfit(outcome: object): outcome is Unfit {
 /** In a smaller sample, profiles also descend from the other starts, since a second maximum may be nearly as likely. */
 const SMALL_SAMPLE = 40;
 
+/** The maximum of a family's likelihood over its free parameters, in the coordinates of `transformOf`. */
 export function maximise(family: Family, data: SampleData, options: DistributionOptions): FamilyFit | Unfit {
   const reason = obstacleTo(family, data, options);
   if (reason) return { family, reason };
@@ -104,6 +106,7 @@ export function maximise(family: Family, data: SampleData, options: Distribution
     );
     optima = [optimumAt(starts[0], term.value(starts[0]), factor)];
   } else if (isMixture(family)) {
+    // Every start descends on wide bins, and only the best goes on to the full likelihood, with its components in order.
     const coarse = termFor(3);
     const found = starts.map((theta) =>
       minimise(coarse, theta, { ...effort, absolute: 1e-3, iterations: 40, damping: 1e-2 }),
@@ -139,7 +142,11 @@ export function maximise(family: Family, data: SampleData, options: Distribution
   const window = family.domain ? undefined : windowFor(family, data, origin);
   const distributionAt = (theta: number[]): Distribution => onWholeLine(family.at(valuesAt(theta)), family.support);
   return {
-    ...{ family, data, origin, valuesAt, distributionAt },
+    family,
+    data,
+    origin,
+    valuesAt,
+    distributionAt,
     estimation: free.some(({ name }) => given.has(name)) ? withInputs(estimation, inputsOf(options)) : estimation,
     seenAt: (theta) => (window ? truncated(distributionAt(theta), window) : distributionAt(theta)),
   };
@@ -226,4 +233,9 @@ function parameterOf(parameter: FamilyParameter, origin: number, given: Range = 
     keepsSign: kind === 'free' && parameter.keepsSign,
     atInfinity: kind === 'limit' ? parameter.atInfinity : undefined,
   };
+}
+
+/** How many of the family's own parameters were fitted, as opposed to fixed ones and other measured inputs. */
+export function fittedCount({ family, estimation }: FamilyFit): number {
+  return family.parameters.filter(({ name }) => estimation.parameters.some((each) => each.name === name)).length;
 }

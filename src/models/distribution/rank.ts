@@ -9,8 +9,8 @@ import { capitalised, listed } from '../../protocol/words';
 import type { Ranking } from '../model';
 import { criteriaOf, inferFamily, valuesAlone, type DistributionFit, type DistributionState } from './infer';
 import { isUnfit, maximise, type FamilyFit, type Unfit } from './maximise';
-import type { SampleData } from './observations';
 import type { DistributionOptions } from './options';
+import type { SampleData } from './sample-data';
 
 /** All families that admit the data, in order of AIC. */
 export function rankFamilies(
@@ -170,17 +170,13 @@ const LARGE_COUNT = 100;
 /** Whole numbers rank both kinds together, by the probability of each number. Too few of them for that get one kind. */
 function kindsOf(data: SampleData, { kind }: DistributionOptions): { kinds: Kind[]; note?: Note } {
   const { sample, step, censored } = data;
-  if (kind)
-    return {
-      kinds: [kind],
-      note: sample.isWhole
-        ? {
-            code: 'kind',
-            message: `These whole numbers were taken as ${kind === 'counts' ? 'counts' : 'measurements'}, as asked.`,
-            fixes: [{ label: 'Decide from the values', options: { kind: null } }],
-          }
-        : undefined,
-    };
+  const takenAs = (taken: Kind, why: string, fix: Fix): Note => ({
+    code: 'kind',
+    message: `These whole numbers were taken as ${taken === 'counts' ? 'counts' : 'measurements'}, ${why}.`,
+    fixes: [fix],
+  });
+  const undo = { label: 'Decide from the values', options: { kind: null } };
+  if (kind) return { kinds: [kind], note: sample.isWhole ? takenAs(kind, 'as asked', undo) : undefined };
   if (!couldBeCounts(data) || censored) return { kinds: ['continuous'] };
   if (step !== undefined) return { kinds: step === 1 || data.isRounded ? ['counts', 'continuous'] : ['continuous'] };
   const { n, sd, mean, tally } = sample;
@@ -192,14 +188,7 @@ function kindsOf(data: SampleData, { kind }: DistributionOptions): { kinds: Kind
     : isSteady
       ? 'they vary less than counts do'
       : `all are under ${LARGE_COUNT}`;
-  return {
-    kinds: [taken],
-    note: {
-      code: 'kind',
-      message: `These whole numbers were taken as ${taken === 'counts' ? 'counts' : 'measurements'}, since ${why}.`,
-      fixes: [KIND_FIXES[other]],
-    },
-  };
+  return { kinds: [taken], note: takenAs(taken, `since ${why}`, KIND_FIXES[other]) };
 }
 
 /** One note for the families that share a reason. */

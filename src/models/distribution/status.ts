@@ -24,13 +24,8 @@ export function chooseWithStatus(choose: Chooser, given: Columns, _: unknown, co
 
   const { name, labels = [], numeric, holds } = status;
   const column = /^[a-z_]\w*$/i.test(name) ? name : `\`${name}\``;
-  const values = numeric
-    ? status.max === 2
-      ? ['2', '1']
-      : ['1', '0']
-    : holds === 'truth'
-      ? ['1', '0']
-      : labels.map((label) => JSON.stringify(label));
+  const codes = numeric && status.max === 2 ? ['2', '1'] : ['1', '0'];
+  const values = numeric || holds === 'truth' ? codes : labels.map((label) => JSON.stringify(label));
   const shown = (value: string): string => (holds === 'truth' ? (value === '1' ? 'Yes' : 'No') : value);
   const x = choice.chosen.x as string;
   const fixes = values.map((value) => ({

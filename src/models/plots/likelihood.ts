@@ -34,13 +34,8 @@ export function likelihoodPlots(inference: Inference, view: View): Plot[] {
   });
   const asked = (view.pair ?? []).flatMap((wanted) => axes.filter(({ name }) => name === wanted));
   const drawn = [...new Set([...asked, ...axes])].slice(0, 2);
-  const surface =
-    drawn.length === Math.min(own.length, 2) && drawn.length > 0
-      ? surfaceOf(
-          estimation,
-          drawn.map(({ index }) => index),
-        )
-      : undefined;
+  const held = drawn.map(({ index }) => index);
+  const surface = held.length > 0 && held.length === Math.min(own.length, 2) && surfaceOf(estimation, held);
   if (!surface) return [];
 
   const logHeight = (...positions: number[]): number =>

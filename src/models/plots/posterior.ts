@@ -44,15 +44,8 @@ export function posteriorPlots(inference: Inference, posterior: Posterior, view:
   });
   const caption = 'The shading is the credible interval, and the upright line the maximum-likelihood estimate.';
   const [x, y] = new Set([...(view.pair ?? []).filter((name) => values.has(name)), ...names]);
-  const joint =
-    y === undefined
-      ? []
-      : [
-          {
-            ...jointPlot(x, y, values.get(x) ?? [], values.get(y) ?? []),
-            controls: names.length > 2 ? ['pair' as const] : undefined,
-          },
-        ];
+  const controls = names.length > 2 ? ['pair' as const] : undefined;
+  const joint = y === undefined ? [] : [{ ...jointPlot(x, y, values.get(x) ?? [], values.get(y) ?? []), controls }];
   return [...updates.map((plot, i) => (i === 0 ? { ...plot, caption } : plot)), ...joint];
 }
 
@@ -82,17 +75,9 @@ function smoothed(values: number[]): Distribution {
     (i) => bisectRight(ascending, low + (i + 1) * step) - bisectRight(ascending, low + i * step),
   );
   const kernel = (gap: number): number => (Math.abs(gap) < 4 * width ? Math.exp(-((gap / width) ** 2) / 2) : 0);
-  const heights = range(CELLS + 1).map((node) =>
-    counts.reduce(
-      (sum, count, i) =>
-        sum +
-        count *
-          (kernel((node - i - 0.5) * step) +
-            kernel((node + i + 0.5) * step) +
-            kernel((2 * CELLS - node - i - 0.5) * step)),
-      0,
-    ),
-  );
+  const reflected = (node: number, i: number): number =>
+    kernel((node - i - 0.5) * step) + kernel((node + i + 0.5) * step) + kernel((2 * CELLS - node - i - 0.5) * step);
+  const heights = range(CELLS + 1).map((node) => counts.reduce((sum, count, i) => sum + count * reflected(node, i), 0));
   const logDensity = (x: number): number =>
     Math.log(interpolated(heights, (x - low) / step, 0) / (values.length * width * Math.sqrt(2 * Math.PI)));
   return {

@@ -11,14 +11,8 @@ const MOST_POINTS = 2000;
 export function spreadRows(values: ArrayLike<number>, most: number): number[] {
   const n = values.length;
   if (n <= most) return Array.from({ length: n }, (_, row) => row);
-  let lowest = 0;
-  let highest = 0;
-  for (let row = 1; row < n; row++) {
-    if (values[row] < values[lowest]) lowest = row;
-    if (values[row] > values[highest]) highest = row;
-  }
   // The place within each stretch varies, so that periodic data does not alias.
-  const rows = [lowest, highest];
+  const rows = extremeRows(values, 0, n);
   for (let i = 0; i < most; i++) rows.push(Math.floor(((i + ((i * Math.SQRT2) % 1)) * n) / most));
   return rows.sort((a, b) => a - b).filter((row, i) => row !== rows[i - 1]);
 }
@@ -30,14 +24,19 @@ export function thinnedRows(values: ArrayLike<number>, most: number = MOST_POINT
   const rows = new Set(spreadRows(values, n <= most ? most : most / 2));
   for (let stretch = 0, count = most / 4; n > most && stretch < count; stretch++) {
     const [start, end] = [Math.floor((stretch * n) / count), Math.floor(((stretch + 1) * n) / count)];
-    let [lowest, highest] = [start, start];
-    for (let row = start + 1; row < end; row++) {
-      if (values[row] < values[lowest]) lowest = row;
-      if (values[row] > values[highest]) highest = row;
-    }
-    rows.add(lowest).add(highest);
+    for (const row of extremeRows(values, start, end)) rows.add(row);
   }
   return [...rows].sort((a, b) => a - b);
+}
+
+function extremeRows(values: ArrayLike<number>, start: number, end: number): number[] {
+  let lowest = start;
+  let highest = start;
+  for (let row = start + 1; row < end; row++) {
+    if (values[row] < values[lowest]) lowest = row;
+    if (values[row] > values[highest]) highest = row;
+  }
+  return [lowest, highest];
 }
 
 export function pick(values: ArrayLike<number>, rows: number[]): number[] {

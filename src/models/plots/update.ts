@@ -43,19 +43,11 @@ export function updatePlot(update: Update, level: number, title: string = 'Prior
   const priorHeight = 'quantile' in prior ? densityOf(prior) : scaled(prior, posterior.quantile(0.5), height / 8);
   const priorGraph = traced(priorHeight, positions);
   const priorTop = 'quantile' in prior ? Math.min(Math.max(...priorGraph.y), 2 * height) : 0;
+  const likelihoodGraph = likelihood && traced(scaled(likelihood.logHeight, likelihood.peak, 0.85 * height), positions);
   const marks: Mark[] = [
     areaUnder(densityOf(posterior), centralRange(posterior, level)),
     { type: 'line', label: 'quantile' in prior ? 'Prior' : 'Prior (improper)', tone: 1, ...priorGraph },
-    ...(likelihood
-      ? [
-          {
-            type: 'line',
-            label: 'Likelihood',
-            tone: 2,
-            ...traced(scaled(likelihood.logHeight, likelihood.peak, 0.85 * height), positions),
-          } as const,
-        ]
-      : []),
+    ...(likelihoodGraph ? [{ type: 'line', label: 'Likelihood', tone: 2, ...likelihoodGraph } as const] : []),
     { type: 'line', label: 'Posterior', ...traced(densityOf(posterior), positions) },
   ];
   return {

@@ -1,7 +1,7 @@
 import { randomPoisson } from 'd3-random';
 import { estimationOf, plainParameter, type Estimation } from '../../inference/estimation';
 import { infer, type Inference } from '../../inference/infer';
-import type { Settings } from '../../inference/settings';
+import { byName, type Settings } from '../../inference/settings';
 import { SAMPLED, verdictOf } from '../../inference/verdict';
 import { optimumAt } from '../../inference/optimum';
 import type { Quantity } from '../../inference/quantity';
@@ -57,18 +57,8 @@ export function fitPoissonLine(
     uses: [0],
     ...exactProfile(line, slopeWeights(design)),
   };
-  const inference = infer(
-    estimation,
-    {
-      names: ['slope', 'intercept'],
-      quantities: () =>
-        new Map([
-          ['slope', slope],
-          ['intercept', heightAt(0)],
-        ]),
-    },
-    options,
-  );
+  const quantities = byName({ slope, intercept: heightAt(0) });
+  const inference = infer(estimation, { names: ['slope', 'intercept'], quantities: () => quantities }, options);
   if (isRefusal(inference)) return inference;
 
   if (options.isRepeat) return { n: summary.n, ...inference.fit, notes: [] };
@@ -146,12 +136,16 @@ function estimateLine(line: PoissonLine, { name, min, max, n }: Series, pivot: n
     value: (at) => line.riseAt(endsAt(at)),
     roughErrors: () => roughErrors,
   };
+  const labels = ['Slope m', pivot === 0 ? 'Intercept q' : `Height at ${name} = ${pivot}`];
   const parameters = term.parameters.map((each, j) => {
     const { rise, range } = exactProfile(line, weights[j]);
-    return { ...plainParameter(each), rise: (value: number) => (value < range[0] ? Infinity : rise(value)) };
+    return {
+      ...plainParameter(each),
+      label: labels[j],
+      rise: (value: number) => (value < range[0] ? Infinity : rise(value)),
+    };
   });
-  Object.assign(parameters[0], { label: 'Slope m' });
-  Object.assign(parameters[1], { label: pivot === 0 ? 'Intercept q' : `Height at ${name} = ${pivot}` });
+
   const factor = line.informationFactor([
     [min - pivot, max - pivot],
     [1, 1],

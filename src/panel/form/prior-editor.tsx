@@ -90,21 +90,18 @@ function digitsFor(centre: number, width: number): number {
 
 function firstValueOf(parameter: string, { parameters: [first] }: PriorForm, centre: number, width: number): number {
   const size = Math.abs(centre) || width;
+  const sd = Number(width.toPrecision(1));
   const values: Record<string, number> = {
-    ...{
-      mean: centre,
-      location: centre,
-      low: centre - 2 * width,
-      high: centre + 2 * width,
-      sd: Number(width.toPrecision(1)),
-    },
-    ...{
-      scale: first.name === 'shape' ? size / 2 : Number(width.toPrecision(1)),
-      meanLog: Math.log(size),
-      sdLog: 0.5,
-      rate: 1 / size,
-      degreesOfFreedom: 4,
-    },
+    mean: centre,
+    location: centre,
+    low: centre - 2 * width,
+    high: centre + 2 * width,
+    sd,
+    scale: first.name === 'shape' ? size / 2 : sd,
+    meanLog: Math.log(size),
+    sdLog: 0.5,
+    rate: 1 / size,
+    degreesOfFreedom: 4,
   };
   return values[parameter] ?? 2;
 }

@@ -12,15 +12,17 @@ import type { SearchRows } from './sample';
 import { separableOf, type Trial } from './separable';
 
 const SEED = 0.1805;
+/** In each round: how many points are drawn, and from how many of them a descent starts. */
 const DRAWS = 30;
 const DESCENTS = 3;
+/** The iterations of each descent, and the further ones of a descent that takes the lead. */
 const STEPS = 15;
 const STEPS_OF_THE_BEST = 60;
 
 /**
- * The best few minima of the sample, best first; the same every time. Each round draws values for the parameters
- * that are not linear and descends from the most promising draws. Every other round keeps most of the best fit so
- * far and draws the rest again where that fit is poor. Parameters in `given` are held until the end, so that a
+ * A seeded multi-start search for the best few minima of the sample, best first. Each round draws values for the
+ * parameters that are not linear and descends from the most promising draws. Every other round keeps most of the best
+ * fit so far and draws the rest again where that fit is poor. Parameters in `given` are held until the end, so that a
  * start at one peak of several is not drawn away to a higher one.
  */
 export function search(shape: BoundedMean, sample: SearchRows, given: Map<string, number>): number[][] {

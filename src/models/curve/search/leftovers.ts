@@ -6,7 +6,7 @@ import { featuresOf } from '../features';
 import type { Problem } from '../problem';
 import { chanceOf } from './chance';
 import { Draw } from './draw';
-import { sampleOf, type SearchRows } from './sample';
+import { searchRowsOf, type SearchRows } from './sample';
 import { separableOf } from './separable';
 
 const MOST_ROWS = { peak: 16_384, wave: 65_536 };
@@ -20,7 +20,7 @@ export function leftoverStarts(problem: Problem): (theta: number[]) => number[][
   const { shape } = problem;
   const features = featuresOf(problem);
   if (features.length === 0) return () => [];
-  const sample = sampleOf(
+  const sample = searchRowsOf(
     problem,
     undefined,
     MOST_ROWS[features.some(({ kind }) => kind === 'wave') ? 'wave' : 'peak'],

@@ -1,7 +1,7 @@
 import { mean, min, range } from 'd3-array';
 import type { Frame } from '../../../formula/compile';
 import { perExposure } from '../../../likelihood/noise/gaussian';
-import { binned, pickRows, type Rows } from '../../../likelihood/rows';
+import { binnedRows, pickRows, type Rows } from '../../../likelihood/rows';
 import { strongestCycles } from '../../../numeric/periodogram';
 import { spreadRows } from '../../plots/thin';
 import { hasWave } from '../features';
@@ -20,15 +20,18 @@ const MOST_PERIODOGRAM_ROWS = 130_000;
 
 /** About this many rows. Bins keep a narrow or faint feature that picking rows would lose, but erase a fast wave. */
 export function smaller({ rows, shape, noise }: Problem, most: number): Rows {
-  return (rows.y.length <= most || hasWave(shape) ? undefined : binned(rows, most, noise)) ?? thinned(rows, most);
+  return (rows.y.length <= most || hasWave(shape) ? undefined : binnedRows(rows, most, noise)) ?? thinned(rows, most);
 }
 
 export function thinned(rows: Rows, most: number): Rows {
   return rows.y.length <= most ? rows : pickRows(rows, spreadRows(rows.y, most));
 }
 
-/** Each y stands in for its mean in its variance, with a little added, or with `evenness` times the mean of all. */
-export function sampleOf(problem: Problem, evenness?: number, most: number = MOST_ROWS): SearchRows {
+/**
+ * Fixed weights replace the noise: each row's variance is taken at |y| plus a floor, since the fitted mean is not known
+ * yet. `evenness` sets that floor to so many times the mean of |y|, which makes the weights more alike.
+ */
+export function searchRowsOf(problem: Problem, evenness?: number, most: number = MOST_ROWS): SearchRows {
   const rows = ascending(smaller(problem, most));
   const { noise } = problem;
   const floor = evenness
