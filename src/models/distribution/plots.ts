@@ -132,8 +132,8 @@ function cdfPlot({ summary, options, fit, state }: Group, label: string, view: V
   };
 }
 
-function observedCdf({ values, n }: Series): Pick<Line, 'x' | 'y'> {
-  const ascending = sorted(values);
+function observedCdf({ values }: Series): Pick<Line, 'x' | 'y'> {
+  const [ascending, n] = [sorted(values), values.length];
   const count = Math.min(n, MOST_STEPS);
   const steps = new Set(range(count).map((i) => ascending[Math.round((i * (n - 1)) / Math.max(count - 1, 1))]));
   return staircase([...steps], (x) => bisectRight(ascending, x) / n, 0);

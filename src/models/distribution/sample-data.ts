@@ -1,9 +1,9 @@
-import { group } from 'd3-array';
+import { group, sum } from 'd3-array';
 import { sampleOf, tallied, type Sample } from '../../distributions/sample';
 import type { Intervals } from '../../likelihood/sample';
 import { gather, rowsWhere } from '../../numeric/gather';
 import { filterRows, findSeries, seriesOf, type Summary } from '../../numeric/summary';
-import { mergeTallies, tallyOf, type Weighted } from '../../numeric/tally';
+import { mergeTallies, tallyOf, tallyOfSorted, type Weighted } from '../../numeric/tally';
 import type { Range } from '../../protocol/declaration';
 import { refuse, type Note, type Refusal } from '../../protocol/result';
 import { grouped, listed } from '../../protocol/words';
@@ -33,19 +33,10 @@ export interface SampleData {
 }
 
 export function sampleDataOf(whole: Summary, { range: window, rounded }: DistributionOptions): SampleData | Refusal {
-  const [lower, upper] = [whole.series[0].values, upperOf(whole)];
-  const summary = window ? filterRows(whole, (row) => !(upper[row] < window[0]) && !(lower[row] > window[1])) : whole;
+  const summary = window ? withinWindow(whole, window) : whole;
   if (summary.n === 0) return refuse('range', `No value of ${whole.series[0].name} lies in the range.`);
-  const outside = whole.lines.length - summary.lines.length;
-  const notes: Note[] =
-    outside > 0
-      ? [
-          {
-            code: 'range',
-            message: `The range leaves out ${grouped(outside)} of the ${grouped(whole.lines.length)} values.`,
-          },
-        ]
-      : [];
+  const message = `The range leaves out ${grouped(whole.n - summary.n)} of the ${grouped(whole.n)} values.`;
+  const notes: Note[] = summary.n < whole.n ? [{ code: 'range', message }] : [];
   const ends = endsOf(summary);
   if (ends) return censoredData(summary, ends, window, notes);
 
@@ -55,6 +46,19 @@ export function sampleDataOf(whole: Summary, { range: window, rounded }: Distrib
   const isRounded =
     step !== undefined && (rounded ?? (step > sample.sd / 3 || (values[0] === 0 && values.length <= MOST_CELLS)));
   return { summary, sample, step, isRounded, window, notes };
+}
+
+function withinWindow(whole: Summary, [low, high]: Range): Summary {
+  const [lower, upper] = [whole.series[0].values, upperOf(whole)];
+  const kept = filterRows(whole, (row) => !(upper[row] < low) && !(lower[row] > high));
+  if (!whole.tally || kept.n === 0) return kept;
+  // The rows of a large frequency table are written out in proportion. Its tally is exact, but holds only lower ends.
+  if (upper !== lower) return { ...kept, n: Math.round((whole.n * kept.lines.length) / lower.length) };
+  const { values, weights } = whole.tally;
+  const inside = weights.map((weight, i) => (values[i] >= low && values[i] <= high ? weight : 0));
+  const [tally, n] = [tallyOfSorted(values, inside), sum(inside)];
+  const x = { ...kept.series[0], n, min: tally.values[0], max: tally.values[tally.values.length - 1] };
+  return { ...kept, n, tally, series: kept.series.with(0, x) };
 }
 
 /** Fewer values can lie on a grid by chance. */
@@ -123,9 +127,7 @@ function censoredData(
     high: column(([row]) => high[row]),
     weights: column(({ length }) => length * weight),
   };
-  const counts = [exact, above, below, between].map(({ weights }) =>
-    Math.round(weights.reduce((sum, each) => sum + each, 0)),
-  );
+  const counts = [exact, above, below, between].map(({ weights }) => Math.round(sum(weights)));
   if (counts[1] === summary.n || counts[2] === summary.n) {
     const [kind, side] =
       counts[1] > 0

@@ -3,6 +3,7 @@ import type { FittedGroup } from '../model';
 import { tex } from '../../report/tex';
 import { derivedSteps, intervalStep } from '../working';
 import type { DistributionState } from './infer';
+import { fittedCount } from './maximise';
 import type { DistributionOptions } from './options';
 import { labelOf } from './labels';
 
@@ -21,16 +22,13 @@ export function distributionWorking({
   const { censored, isRounded, window } = state.data;
   const own = censored || (isRounded && state.family.support !== 'counts') ? 'P_i' : 'f(x_i)';
   const contribution = window && !state.family.domain ? tex`\frac{${own}}{P(\text{window})}` : own;
+  const partial = {
+    title: 'A value that is exact, or only known to lie between two ends',
+    tex: tex`P_i = f(x_i) \quad\text{or}\quad P_i = F(b_i) - F(a_i)`,
+  };
   const steps: Step[] = [
     { title: `${labelOf(id)} distribution`, tex: formula },
-    ...(own === 'P_i'
-      ? [
-          {
-            title: 'A value that is exact, or only known to lie between two ends',
-            tex: tex`P_i = f(x_i) \quad\text{or}\quad P_i = F(b_i) - F(a_i)`,
-          },
-        ]
-      : []),
+    ...(own === 'P_i' ? [partial] : []),
     {
       title: 'Maximum of the likelihood',
       tex: tex`\begin{gathered} ${best.join(',\\quad ')} \\ \ln \hat L = \sum_i \ln ${contribution} = ${logLikelihood} \end{gathered}`,
@@ -38,7 +36,7 @@ export function distributionWorking({
     intervalStep(state.inference),
     {
       title: "Akaike's criterion",
-      tex: tex`\mathrm{AIC} = 2 \cdot ${state.estimation.parameters.length} - 2 \cdot ${logLikelihood} = ${aic}`,
+      tex: tex`\mathrm{AIC} = 2 \cdot ${fittedCount(state)} - 2 \cdot ${logLikelihood} = ${aic}`,
     },
   ];
   if (akaikeWeight !== undefined) {
