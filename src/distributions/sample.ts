@@ -102,9 +102,9 @@ export function nodesOf(
     return fineness * (Math.sign(x - median) * Math.log(distance) + Math.log(fromEnds));
   };
   const binOf = (x: number): number => Math.floor(position(x));
-  const { right } = bisector(binOf);
+  const byBin = bisector(binOf);
   const edges: number[] = [];
-  for (let i = 0; i < tally.values.length; i = right(tally.values, binOf(tally.values[i]), i + 1))
+  for (let i = 0; i < tally.values.length; i = byBin.right(tally.values, binOf(tally.values[i]), i + 1))
     edges.push(tally.values[i]);
   return condensedAt(tally, edges);
 }

@@ -65,7 +65,7 @@ export function solveNear(problem: Problem, theta: number[]): Solved | undefined
 /** Takes the last Gauss–Newton step, and the usual one among labellings that give the same curve. */
 function finishFit(problem: Problem, term: Term, best: Solution, start: Map<string, number>): Solved {
   if (best.value === Infinity) return { problem, term, optimum: best };
-  const last = finished(best);
+  const last: Solution = { ...best, ...finished(best) };
   const theta = relabelled(problem, last, start);
   const other = theta === last.theta ? undefined : term.linearise?.(theta);
   const isSame =
