@@ -22,7 +22,7 @@ export interface Sample {
 /** Up to this many different values, likelihoods are summed over the values themselves. */
 const MOST_EXACT = 500;
 /** Bins are 1/fineness as wide as their distance from the median, and from the ends of a family's support. */
-export const FINENESS = 16;
+const FINENESS = 16;
 
 export function tallied(values: Float64Array): Weighted {
   return tallyOfSorted(sorted(values));
@@ -102,9 +102,9 @@ export function nodesOf(
     return fineness * (Math.sign(x - median) * Math.log(distance) + Math.log(fromEnds));
   };
   const binOf = (x: number): number => Math.floor(position(x));
-  const { right } = bisector(binOf);
+  const byBin = bisector(binOf);
   const edges: number[] = [];
-  for (let i = 0; i < tally.values.length; i = right(tally.values, binOf(tally.values[i]), i + 1))
+  for (let i = 0; i < tally.values.length; i = byBin.right(tally.values, binOf(tally.values[i]), i + 1))
     edges.push(tally.values[i]);
   return condensedAt(tally, edges);
 }

@@ -1,7 +1,8 @@
 import { bisectRight, pairs, range } from 'd3-array';
 import { compile, type Program } from '../formula/compile';
 import { evaluate, type Expression } from '../formula/expression';
-import { findRoot } from '../numeric/root';
+import { clamp } from '../numeric/bounds';
+import { rootBetween } from '../numeric/root';
 import type { Weighted } from '../numeric/tally';
 import type { Distribution } from './family';
 
@@ -72,7 +73,7 @@ export function normaliser(density: TypedDensity, edges: number[]): (values: num
     known.program(values, ([f], first, count) => known.heights.set(f.subarray(0, count), first));
     return known;
   };
-  const panelOf = (x: number): number => Math.min(Math.max(bisectRight(edges, x) - 1, 0), widths.length - 1);
+  const panelOf = (x: number): number => clamp(bisectRight(edges, x) - 1, 0, widths.length - 1);
 
   return (values) => {
     const { heights } = heightsAt(positions, values);
@@ -98,7 +99,7 @@ export function normaliser(density: TypedDensity, edges: number[]): (values: num
 
     const f = heightOf(density, values);
     const cdf: Distribution['cdf'] = (at, tail) => {
-      const x = Math.min(Math.max(at, edges[0]), edges[widths.length]);
+      const x = clamp(at, edges[0], edges[widths.length]);
       const panel = panelOf(x);
       const [own, others] =
         tail === 'upper'
@@ -120,8 +121,7 @@ export function normaliser(density: TypedDensity, edges: number[]): (values: num
         let panel = 0;
         for (let passed = before; panel < widths.length - 1 && (passed += areas[panel]) < p * total;) panel++;
         const miss = (x: number): number => cdf(x) - p;
-        const [from, to] = [edges[panel], edges[panel + 1]];
-        return miss(from) >= 0 ? from : miss(to) <= 0 ? to : findRoot(miss, [from, miss(from)], [to, miss(to)], 1e-14);
+        return rootBetween(miss, edges[panel], edges[panel + 1], 1e-14);
       },
       // A tail that still holds some of the area at the last panel has no mean worth giving.
       mean: (before + after) * 2 ** DOUBLINGS < 1e-3 * total ? moment / total : NaN,

@@ -1,6 +1,7 @@
 import { quantileFor } from '../inference/estimation';
 import { byName, type Settings } from '../inference/settings';
 import { twoSided } from '../numeric/special';
+import { mapRecord } from '../protocol/records';
 import type { Measurement } from '../protocol/request';
 import { refuse, type Estimate, type Refusal } from '../protocol/result';
 import { listed } from '../protocol/words';
@@ -24,12 +25,11 @@ export function withExpected(fits: Fits, { expect }: Settings): Fits | Refusal {
     );
   }
   const compared = (estimates: Record<string, Estimate>): Record<string, Estimate> =>
-    Object.fromEntries(
-      Object.entries(estimates).map(([name, estimate]) => [name, against(estimate, expected.get(name))]),
-    );
+    mapRecord(estimates, (estimate, name) => against(estimate, expected.get(name)));
   return { ...fits, fits: fits.fits.map((fit) => ({ ...fit, estimates: compared(fit.estimates) })) };
 }
 
+/** A ± error that differs from the interval's by more than this factor does not describe that side. */
 const AT_ODDS = 1.5;
 
 function against(estimate: Estimate, expected: Measurement | undefined): Estimate {

@@ -41,15 +41,8 @@ export function fitGroups(
   });
   const rankings = outcomes.map((outcome, i): Ranking => {
     const { group, each, n } = groups[i];
-    const stepped =
-      n < whole[i].n
-        ? [
-            {
-              code: 'first',
-              message: `Only the first ${grouped(n)} of the ${grouped(whole[i].n)} observations are used.`,
-            },
-          ]
-        : [];
+    const message = `Only the first ${grouped(n)} of the ${grouped(whole[i].n)} observations are used.`;
+    const stepped = n < whole[i].n ? [{ code: 'first', message }] : [];
     const { fits, notes }: Ranking = isRefusal(outcome)
       ? { fits: [{ n, estimates: {}, statistics: {}, notes: [{ ...outcome.reason, warning: true }] }], notes: [] }
       : outcome;
@@ -85,14 +78,9 @@ export function fitGroups(
 
 /** What can leave the thread. */
 export function withoutState({ fits, ...batch }: SolvedBatch): FitBatch {
-  return {
-    ...batch,
-    fits: fits
-      .flat()
-      .map(
-        (fit) => Object.fromEntries(Object.entries(fit).filter(([key]) => key !== 'state' && key !== 'repeats')) as Fit,
-      ),
-  };
+  const plain = (fit: StatefulFit): Fit =>
+    Object.fromEntries(Object.entries(fit).filter(([key]) => key !== 'state' && key !== 'repeats')) as Fit;
+  return { ...batch, fits: fits.flat().map(plain) };
 }
 
 /** Only when every group fails is the whole a refusal. */

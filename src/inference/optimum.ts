@@ -1,12 +1,12 @@
 import type { Term } from '../likelihood/term';
-import { clamp, type Bounds } from '../numeric/bounded-step';
+import { intoBounds, type Bounds } from '../numeric/bounds';
 import { leastSquares, type Descent, type Linearised, type Lineariser, type Minimum } from '../numeric/least-squares';
 import { emptyFactor, type RFactor } from '../numeric/qr';
 import { goldenMinimum } from '../numeric/root';
 import { differentiator } from './differences';
 
 export interface Optimum extends Minimum {
-  /** Some mean is pressed against the end of what is possible. */
+  /** Some mean lies on the boundary of its range, as an expected count of zero does. */
   onBarrier?: boolean;
 }
 
@@ -25,7 +25,7 @@ const CORNER_REACH = 8;
 /** The minimum that lies downhill from a start. Equal bounds hold a parameter still. */
 export function minimise(term: Term, start: number[], effort: Effort): Optimum {
   const { bounds } = effort;
-  const theta = clamp(start, bounds);
+  const theta = intoBounds(start, bounds);
   const corner = term.parameters.indexOf(term.corner ?? '');
   if (corner >= 0 && bounds[corner][0] < bounds[corner][1]) return alongCorners(term, theta, effort, corner);
   if (term.barriers?.length && term.linearise) return hardening(term, term.linearise, theta, effort);
@@ -60,7 +60,7 @@ function freeIn(bounds: Bounds): number[] {
   return bounds.flatMap(([low, high], j) => (low < high ? [j] : []));
 }
 
-/** A penalty method: the barrier is hardened for as long as the minimum leans on it. */
+/** A penalty method: the barrier is hardened for as long as the minimum lies in it. */
 function hardening({ barriers = [] }: Term, linearise: Lineariser, start: number[], effort: Effort): Optimum {
   for (let stage = 0, theta = start; ; stage++) {
     const touching = new Set<number[]>();
@@ -75,7 +75,7 @@ function hardening({ barriers = [] }: Term, linearise: Lineariser, start: number
     const onBarrier = touching.has(minimum.theta);
     if (!onBarrier || (effort.isRough && stage > 0)) return { ...minimum, onBarrier };
     if (stage === STAGES.length - 1)
-      return { ...minimum, onBarrier, next: clamp(offBarrier(theta, minimum.theta), effort.bounds) };
+      return { ...minimum, onBarrier, next: intoBounds(offBarrier(theta, minimum.theta), effort.bounds) };
     theta = minimum.theta;
   }
 }
@@ -105,7 +105,7 @@ function alongCorners(term: Term, start: number[], effort: Effort, corner: numbe
     if (found.value < best.value - 1e-9) best = found;
     moved = Math.abs(best.theta[corner] - from[corner]);
   }
-  // Differences a whole standard error wide see the bowl that the corners lie on.
+  // Differences a whole standard error wide average over the corners, and so give the curvature.
   return effort.near
     ? best
     : { ...best, factor: differentiator(term, freeIn(effort.bounds), undefined, 1)(best.theta).factor };

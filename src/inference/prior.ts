@@ -1,8 +1,10 @@
 import { FAMILIES } from '../distributions';
-import type { Distribution, FamilyParameter } from '../distributions/family';
+import type { Distribution, FamilyParameter, Support } from '../distributions/family';
 import { studentT } from '../distributions/student-t';
+import { endsOf } from '../distributions/truncated';
 import { evaluate, namesIn } from '../formula/expression';
 import { parseFormula } from '../formula/parse';
+import { clamp } from '../numeric/bounds';
 import { normalQuantile } from '../numeric/special';
 import type { PriorForm } from '../protocol/declaration';
 import { isRefusal, refuse, type Refusal } from '../protocol/result';
@@ -14,7 +16,7 @@ export interface Prior extends Distribution {
 
 interface PriorFamily {
   id: string;
-  support: string;
+  support: Support;
   parameters: Pick<FamilyParameter, 'name' | 'kind'>[];
   at(parameters: number[]): Distribution;
 }
@@ -35,7 +37,7 @@ const PRIOR_FAMILIES: PriorFamily[] = [
     parameters: ['low', 'high'].map((name) => ({ name, kind: 'location' })),
     at: ([low, high]) => ({
       logDensity: (x) => (x >= low && x <= high ? -Math.log(high - low) : -Infinity),
-      cdf: (x, tail) => Math.min(Math.max((tail === 'upper' ? high - x : x - low) / (high - low), 0), 1),
+      cdf: (x, tail) => clamp((tail === 'upper' ? high - x : x - low) / (high - low), 0, 1),
       quantile: (p) => low + p * (high - low),
     }),
   },
@@ -68,11 +70,11 @@ export function parsePrior(text: string, name: string): Prior | undefined | Refu
   const { logDensity, cdf, quantile } = family.at(values);
   if (!(quantile(0.25) < quantile(0.75))) return fault('has no width.');
 
-  const [low, high] = [support === 'real' ? -Infinity : 0, support === 'unit' ? 1 : Infinity];
+  const [low, high] = endsOf(support);
   return {
     text: text.trim(),
     logDensity: (x) => (x > low && x < high ? logDensity(x) : -Infinity),
-    cdf: (x, tail) => cdf(Math.min(Math.max(x, low), high), tail),
+    cdf: (x, tail) => cdf(clamp(x, low, high), tail),
     quantile,
   };
 }

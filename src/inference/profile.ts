@@ -1,12 +1,12 @@
 import { least } from 'd3-array';
 import { residualTerm, sumOf, type Term } from '../likelihood/term';
-import { clamp } from '../numeric/bounded-step';
+import { isInBounds, type Bounds } from '../numeric/bounds';
 import { columnLengths } from '../numeric/qr';
 import { crossing, findRoot, type Probe } from '../numeric/root';
 import type { Range } from '../protocol/declaration';
-import { dot } from '../numeric/vector';
+import { dot, moved } from '../numeric/vector';
 import { boundsOf, type Estimation } from './estimation';
-import { minimise, type Effort, type Optimum } from './optimum';
+import { minimise, type Optimum } from './optimum';
 import type { Quantity } from './quantity';
 
 /** The likelihood of one quantity, maximised over everything else. */
@@ -86,7 +86,7 @@ export function parameterEnds(estimation: Estimation, j: number, z: number): Ran
   };
   const ends = profileEnds({ rise: signed, estimate, scale, bounds, tolerance: toleranceFor(term) }, z);
   if (!term.barriers?.length) return ends;
-  // A barrier gives a little, which lets an end that belongs at zero slip just past it.
+  // A soft barrier lets an end that belongs at zero slip just past it.
   const slip = 1e-3 * Math.max(...ends.filter(Number.isFinite).map((end) => Math.abs(end - estimate)));
   return ends.map((end) => (end * estimate <= 0 && Math.abs(end) < slip ? 0 : end)) as Range;
 }
@@ -107,8 +107,8 @@ function nearlyParabolicEnds(
   z: number,
 ): Range | undefined {
   const { term, optimum, hasErrors, atBound } = estimation;
-  const probes = [-reach, reach].map((step) => optimum.theta.map((at, k) => at + step * tangent[k]));
-  const isInside = (probe: number[]): boolean => clamp(probe, boundsOf(estimation)).every((at, k) => at === probe[k]);
+  const probes = [-reach, reach].map((step) => moved(optimum.theta, tangent, step));
+  const isInside = (probe: number[]): boolean => isInBounds(probe, boundsOf(estimation));
   if (!hasErrors || atBound.length > 0 || term.corner || !probes.every(isInside)) return undefined;
   const [below, above] = probes.map((probe) => (term.value(probe) - optimum.value) / (z * z));
   if (!(Math.abs(above - below) < 2 * MOST_SKEW && Math.abs(above + below - 2) < 2 * MOST_BEND)) return undefined;
@@ -176,18 +176,18 @@ function toleranceFor({ cost }: Term): number {
   return cost > MANY_ROWS ? 0.05 : 2e-4;
 }
 
-/** Descends at one trial value after another, from a start that the nearest earlier result predicts. */
+interface ProfilePoint {
+  rise: number;
+  theta: number[];
+}
+
+/** Continuation along a profile: descends at one trial value after another, from a start that the nearest earlier result predicts. */
 function follower(
   { optimum, otherStarts = [] }: Estimation,
   tangent: number[],
   origin: number,
   z: number,
-): (
-  at: number,
-  term: Term,
-  bounds: Effort['bounds'],
-  penaltyAt?: (theta: number[]) => number,
-) => { rise: number; theta: number[] } {
+): (at: number, term: Term, bounds: Bounds, penaltyAt?: (theta: number[]) => number) => ProfilePoint {
   const limit = z * z;
   const trail = [{ at: origin, theta: optimum.theta, factor: optimum.factor }];
   return (at, term, bounds, penaltyAt) => {
@@ -195,21 +195,11 @@ function follower(
     const slopes =
       near === trail[0] ? tangent : near.theta.map((value, k) => (value - optimum.theta[k]) / (near.at - origin));
     const effort = { bounds, absolute: (penaltyAt ? 1e-6 : 1e-4) * limit, iterations: 40, near: near.factor };
-    const outcomeOf = ({
-      value,
-      gain,
-      converged,
-      next,
-      theta,
-    }: Optimum): { total: number; rise: number; theta: number[] } => {
+    const outcomeOf = ({ value, gain, converged, next, theta }: Optimum): ProfilePoint & { total: number } => {
       const [total, point] = converged ? [value - gain, next] : [value, theta];
       return { total, rise: total - (penaltyAt?.(point) ?? 0) - optimum.value, theta: point };
     };
-    let found = minimise(
-      term,
-      near.theta.map((value, k) => value + slopes[k] * (at - near.at)),
-      effort,
-    );
+    let found = minimise(term, moved(near.theta, slopes, at - near.at), effort);
     // A prediction across a curved valley can land where the descent goes astray, which would cut the interval short.
     const isDoubtful = !(outcomeOf(found).rise <= (found.converged ? 2 : 1) * limit);
     for (const start of [...(isDoubtful ? [near.theta] : []), ...otherStarts]) {

@@ -1,6 +1,5 @@
+import type { Bounds } from './bounds';
 import { updateQr, backSubstitute, columnLengths, emptyFactor, jacobianTimesResidual, type RFactor } from './qr';
-
-export type Bounds = readonly (readonly [low: number, high: number])[];
 
 export interface BoundedStep {
   to: number[];
@@ -40,12 +39,9 @@ export function boundedStep(factor: RFactor, from: number[], bounds: Bounds, dam
   return { to, gain };
 }
 
-export function clamp(theta: number[], bounds: Bounds): number[] {
-  return theta.map((value, j) => Math.min(Math.max(value, bounds[j][0]), bounds[j][1]));
-}
-
 let scratch = new Float64Array(0);
 
+/** The damped least-squares step in the free parameters alone. */
 function freeStep(factor: RFactor, rest: number[], free: number[], lengths: number[], damping?: number[]): number[] {
   const size = rest.length;
   const count = size + (damping ? free.length : 0);

@@ -1,3 +1,5 @@
+import { clamp } from './bounds';
+
 const MOST_STEPS = 200;
 
 /** A point of a function's graph. */
@@ -24,6 +26,12 @@ export function findRoot(f: (x: number) => number, first: Probe, second: Probe, 
     isStalled = x === secant && !(Math.abs(newer[1]) < Math.abs(older[1]) / 2);
   }
   return (negative + positive) / 2;
+}
+
+/** Where an increasing f crosses zero between two ends, or the end nearer to that. */
+export function rootBetween(f: (x: number) => number, low: number, high: number, tolerance: number): number {
+  const [first, second]: Probe[] = [low, high].map((x) => [x, f(x)]);
+  return first[1] >= 0 ? low : second[1] <= 0 ? high : findRoot(f, first, second, tolerance);
 }
 
 /** Where an increasing f crosses zero, searched in growing steps from a guess. NaN if it never does. */
@@ -60,7 +68,8 @@ export function concaveMaximum(
     // first²/|second| is twice what is left to gain, so this is within 10⁻⁷ standard errors before the last step.
     const isClose = Number.isFinite(first) && first * first <= -1e-14 * second;
     const end = first > 0 ? highEnd : lowEnd;
-    if (isClose) return first === 0 ? x : Math.abs(newton - end) < 1e-9 / Math.sqrt(-second) ? end : clamp(newton);
+    if (isClose)
+      return first === 0 ? x : Math.abs(newton - end) < 1e-9 / Math.sqrt(-second) ? end : clamp(newton, low, high);
     if (low >= high) return x;
     if (isBetween(newton, low, high)) x = newton;
     else if ((end === low || end === high) && untried.delete(end)) x = end;
@@ -68,10 +77,6 @@ export function concaveMaximum(
     if (high - low <= Number.EPSILON * Math.abs(x)) break;
   }
   return x;
-
-  function clamp(value: number): number {
-    return Math.min(Math.max(value, low), high);
-  }
 }
 
 /** The least of a function with one dip, by golden-section search, to a millionth of the interval. */

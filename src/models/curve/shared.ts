@@ -1,5 +1,5 @@
 import { median, sum } from 'd3-array';
-import { estimationOf, plainParameter, rankOf } from '../../inference/estimation';
+import { inverseOf, plainParameter, rankOf } from '../../inference/estimation';
 import { inputsOf, inputsTerm } from '../../inference/inputs';
 import { bestOf, finished, minimise } from '../../inference/optimum';
 import { byName, wantsPosterior } from '../../inference/settings';
@@ -25,6 +25,7 @@ export interface Tied {
   rank: number;
 }
 
+/** Up to so many groups, the joint descent also starts from each group's own values. */
 const MOST_STARTS = 4;
 
 /** Takes separate fits to their joint minimum, where they share parameters or their formula has measured inputs. */
@@ -98,8 +99,7 @@ export function tie(separate: Solved[], options: CurveOptions): Tied | Refusal {
   }));
   const ownRank = sum(fits, (fit) => rankOfFit(fit, shared));
   const commonRank = rankOf(
-    estimationOf(
-      deviance,
+    inverseOf(
       shared.map((name, k) => plainParameter(name, common.includes(name) ? [...effort.bounds[k]] : [at[k], at[k]])),
       { ...fits[0].optimum, ...deviance.linearise?.(at) },
     ),
@@ -108,11 +108,11 @@ export function tie(separate: Solved[], options: CurveOptions): Tied | Refusal {
 }
 
 /** How many of a fit's parameters its data determines, with some held still. */
-function rankOfFit({ problem, term, optimum }: Solved, held: string[] = []): number {
+function rankOfFit({ problem, optimum }: Solved, held: string[] = []): number {
   const parameters = parametersOf(problem).map((each, j) =>
     held.includes(each.name) ? plainParameter(each.name, [optimum.theta[j], optimum.theta[j]]) : each,
   );
-  return rankOf(estimationOf({ ...term, curvature: undefined }, parameters, optimum));
+  return rankOf(inverseOf(parameters, optimum));
 }
 
 /** The shared fit against separate ones: by F where the scatter is estimated, and else by the likelihood ratio. */
@@ -138,26 +138,15 @@ export function sharingTest(
     degrees === Infinity
       ? chiSquareCdf(gain, saved, 'upper')
       : fisherTail(gain / saved / (alone / left), saved, Math.min(left, degrees));
+  const code = 'sharing';
   if (!(saved > 0 && pValue >= 0))
-    return {
-      notes: [
-        { code: 'sharing', message: `The groups share ${listed(names)}. They have too few points to test that.` },
-      ],
-    };
+    return { notes: [{ code, message: `The groups share ${listed(names)}. They have too few points to test that.` }] };
   const p = pIs(pValue);
   const subject = `${names.length > 1 ? 'one set of' : 'one'} ${listed(names)}`;
   const message =
     pValue < 0.05
       ? `The groups differ in ${listed(names)}: ${subject} fits clearly worse than separate ones (${p}).`
       : `No clear difference in ${listed(names)}: ${subject} for all groups fits about as well as separate ones (${p}).`;
-  return {
-    sharing: { pValue },
-    notes: [
-      {
-        code: 'sharing',
-        message,
-        ...(pValue < 0.05 && { warning: true, fixes: [{ label: 'Fit separately', options: { shared: [] } }] }),
-      },
-    ],
-  };
+  const doubt = pValue < 0.05 && { warning: true, fixes: [{ label: 'Fit separately', options: { shared: [] } }] };
+  return { sharing: { pValue }, notes: [{ code, message, ...doubt }] };
 }

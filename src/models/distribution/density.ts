@@ -1,20 +1,22 @@
 import { range } from 'd3-array';
 import type { Distribution, Family, FamilyParameter } from '../../distributions/family';
 import { normaliser, panelsFor, type TypedDensity } from '../../distributions/typed';
-import { constant } from '../../formula/algebra';
+import { constant, multiply, variable } from '../../formula/algebra';
 import { linearNames } from '../../formula/derivative';
 import { evaluate, namesIn, substitute } from '../../formula/expression';
 import { parseFormula } from '../../formula/parse';
 import { typesetName } from '../../formula/typeset';
-import { estimationOf } from '../../inference/estimation';
+import { inverseOf } from '../../inference/estimation';
 import { withInputs } from '../../inference/inputs';
 import { formulaQuantity, type Quantities } from '../../inference/quantity';
 import { byName, checkSettings } from '../../inference/settings';
-import { momentsOf } from '../../numeric/moments';
+import { clamp } from '../../numeric/bounds';
+import { summaryOfColumns } from '../../numeric/summary';
 import type { Range } from '../../protocol/declaration';
-import { isRefusal, refuse, type Note, type Refusal } from '../../protocol/result';
+import { filterRecord } from '../../protocol/records';
+import { isRefusal, refuse, type Refusal } from '../../protocol/result';
 import { brief, pIs } from '../../report/round';
-import { chanceOf, featuresOf } from '../curve/features';
+import { featuresOf, lookElsewhereChance, MOST_CHANCE } from '../curve/features';
 import type { CurveOptions } from '../curve/options';
 import { problemsOf } from '../curve/problem';
 import { parametersOf, solve, type Solved } from '../curve/solve';
@@ -23,8 +25,8 @@ import { spaced } from '../plots/graph';
 import { written } from '../working';
 import { inferFamily, type DistributionState, type Extras } from './infer';
 import { isUnfit, maximise } from './maximise';
-import type { SampleData } from './observations';
 import type { DistributionOptions } from './options';
+import type { SampleData } from './sample-data';
 
 /** A signal over a flat background between `low` and `high`. Each part has unit area, so that `share` is the signal's. */
 interface Preset {
@@ -37,7 +39,7 @@ interface Preset {
 
 const POSITIVE: Range = [0, Infinity];
 const shareOf = (signal: number, background: number): number =>
-  Math.min(Math.max(signal / (signal + background) || 0, 0.001), 0.999);
+  clamp(signal / (signal + background) || 0, 0.001, 0.999);
 
 const PRESETS: Record<NonNullable<DistributionOptions['preset']>, Preset> = {
   decay: {
@@ -85,18 +87,11 @@ export function fitDensity(
     preset && (!data.window || !Number.isFinite(end)) ? seen[side] : end,
   ) as Range;
   if (!preset && domain[0] === -Infinity && seen[0] >= 0) domain[0] = 0;
-  const constants = new Map([
-    ['pi', Math.PI],
-    ...(preset
-      ? [
-          ['low', domain[0]],
-          ['high', domain[1]],
-        ]
-      : []),
-  ] as [string, number][]);
-  const expression = substitute(formula.expression, (name) =>
-    constants.has(name) ? constant(constants.get(name) ?? NaN) : undefined,
-  );
+  const constants = byName({
+    pi: constant(Math.PI),
+    ...(preset && { low: constant(domain[0]), high: constant(domain[1]) }),
+  });
+  const expression = substitute(formula.expression, (name) => constants.get(name));
   const names = [...namesIn(expression)].filter((name) => name !== 'x');
   const fault = checkSettings(options, names, 'the density');
   if (fault) return fault;
@@ -104,14 +99,14 @@ export function fitDensity(
   const density: TypedDensity = { expression, names, domain };
   const idle = idleFactor(density, options);
   const settings = idle ? { ...options, fixed: { ...options.fixed, [idle]: 1 } } : options;
-  const edges = spaced(seen, Math.round(Math.min(Math.max(2 * Math.sqrt(data.sample.n), 8), 1024)) + 1);
+  const edges = spaced(seen, Math.round(clamp(2 * Math.sqrt(data.sample.n), 8, 1024)) + 1);
   const rough = fitHistogram(
     data,
     edges,
     preset ? presetCurve(preset, domain, edges, settings) : { ...settings, formula: `${SCALE}*(${formula.text})` },
   );
   if (isRefusal(rough)) return rough;
-  const { problem, term, optimum } = rough;
+  const { problem, optimum } = rough;
   const known = (name: string): number | undefined =>
     byName(settings.fixed).get(name) ?? byName(settings.given).get(name)?.value;
   const valueOf = (name: string): number => known(name) ?? optimum.theta[problem.shape.parameters.indexOf(name)];
@@ -128,7 +123,7 @@ export function fitDensity(
   if (optimum.value === Infinity || starts.length === 0)
     return refuseFlaw(optimum.value === Infinity ? 'negative' : distributionAt(lifted), domain, seen);
 
-  const { covariance } = estimationOf({ ...term, curvature: undefined }, parametersOf(problem), optimum);
+  const { covariance } = inverseOf(parametersOf(problem), optimum);
   const parameters = names.map((name, j): FamilyParameter => {
     const error = Math.hypot(...(covariance[problem.shape.parameters.indexOf(name)] ?? []));
     const fallback = (Math.abs(start[j]) || 1) / Math.sqrt(data.sample.n);
@@ -170,37 +165,27 @@ export function fitDensity(
   }
 
   const [peak] = featuresOf(problem).filter(({ place }) => !byName(options.start).has(problem.shape.parameters[place]));
-  const chance = peak ? chanceOf(peak, problem, optimum, 1, Infinity, 1) : 0;
-  const withheld = chance > 0.05 ? [...fitted.estimation.parameters.keys()] : undefined;
+  const chance = peak ? lookElsewhereChance(peak, problem, optimum, 1, Infinity, 1) : 0;
+  const withheld = chance > MOST_CHANCE ? [...fitted.estimation.parameters.keys()] : undefined;
   const { n } = data.sample;
   // The number of events is itself a Poisson count, as in an extended likelihood.
   const estimation = preset
     ? withInputs(fitted.estimation, { names: ['events'], values: [n], factor: [[Math.sqrt(n)]] }, false)
     : fitted.estimation;
-  const signal = parseFormula('share*events');
-  const notes: Note[] = idle
-    ? [
-        {
-          code: 'normalised',
-          message: `${idle} is held at 1: the density is normalised, so an overall factor has no effect.`,
-        },
-      ]
-    : [];
+  const signal = multiply(variable('share'), variable('events'));
+  const spanned = `The background is taken to span the values, ${brief(domain[0])} to ${brief(domain[1])}. Give the window if it is known.`;
+  const held = `${idle} is held at 1: the density is normalised, so an overall factor has no effect.`;
   const extras: Extras = {
-    quantities: (all: Quantities) =>
-      new Map(preset && !isRefusal(signal) ? [['signal', formulaQuantity(signal.expression, all)]] : []),
+    quantities: (all: Quantities) => new Map(preset ? [['signal', formulaQuantity(signal, all)]] : []),
     doubts: withheld && [
       `No ${peak.kind} was found: chance alone gives one as strong somewhere in such data (${pIs(chance)}), so these values have no errors.`,
     ],
     notes:
       preset && !data.window
-        ? [
-            {
-              code: 'window',
-              message: `The background is taken to span the values, ${brief(domain[0])} to ${brief(domain[1])}. Give the window if it is known.`,
-            },
-          ]
-        : notes,
+        ? [{ code: 'window', message: spanned }]
+        : idle
+          ? [{ code: 'normalised', message: held }]
+          : [],
   };
   return inferFamily({ ...fitted, estimation: { ...estimation, withheld } }, settings, extras, onProgress);
 }
@@ -234,16 +219,13 @@ function presetCurve(
   { level, start = {}, fixed = {}, bounds = {} }: DistributionOptions,
 ): CurveOptions {
   const formula = preset.curve(low);
-  const own = <T>(record: Record<string, T>): Record<string, T> =>
-    Object.fromEntries(Object.entries(record).filter(([name]) => name !== 'share'));
+  const own = <T>(record: Record<string, T>): Record<string, T> => filterRecord(record, (_, name) => name !== 'share');
   const [narrowest, width] = [(edges[1] - edges[0]) / 3, high - low];
   const limits: Record<string, Range> = formula.includes('tau')
     ? { tau: [narrowest, 10 * width] }
     : { mu: [low, high], sigma: [narrowest, width] };
-  const free = Object.entries({ A: POSITIVE, ...limits, ...own(bounds) }).filter(
-    ([name]) => !Object.hasOwn(fixed, name),
-  );
-  return { level, formula, start: own(start), fixed: own(fixed), bounds: Object.fromEntries(free) };
+  const free = filterRecord({ A: POSITIVE, ...limits, ...own(bounds) }, (_, name) => !Object.hasOwn(fixed, name));
+  return { level, formula, start: own(start), fixed: own(fixed), bounds: free };
 }
 
 function fitHistogram({ sample: { tally } }: SampleData, edges: number[], options: CurveOptions): Solved | Refusal {
@@ -253,24 +235,13 @@ function fitHistogram({ sample: { tally } }: SampleData, edges: number[], option
   for (let i = 0; i < tally.values.length; i++)
     heights[Math.min(Math.floor((tally.values[i] - edges[0]) * perUnit), count - 1)] += tally.weights[i];
   const centres = Float64Array.from(range(count), (i) => (edges[i] + edges[i + 1]) / 2);
-  const series = Object.entries({ x: centres, y: heights.map(Math.round) }).map(([role, values]) => ({
-    role,
-    name: role,
-    values,
-    ...momentsOf(values),
-  }));
+
   const { level, formula, start, fixed, bounds, given } = options;
-  const own = {
-    level,
-    formula,
-    start,
-    fixed,
-    given,
-    bounds: formula?.startsWith(SCALE) ? { ...bounds, [SCALE]: POSITIVE } : bounds,
-    likelihood: 'poisson',
+  const limits = formula?.startsWith(SCALE) ? { ...bounds, [SCALE]: POSITIVE } : bounds;
+  const own = { level, formula, start, fixed, given, bounds: limits, likelihood: 'poisson' };
+  const [problem] = problemsOf([summaryOfColumns({ x: centres, y: heights.map(Math.round) })], own, {
     staysAtZero: true,
-  };
-  const [problem] = problemsOf([{ n: count, series, lines: new Uint32Array(count) }], own);
+  });
   return isRefusal(problem) ? problem : solve(problem, byName(start));
 }
 

@@ -8,12 +8,15 @@ import { IDENTITY, LOG, LOGIT, type Transform } from '../../inference/quantity';
 import { byName } from '../../inference/settings';
 import { sampleTerm } from '../../likelihood/sample';
 import type { Term } from '../../likelihood/term';
-import { chiSquareQuantile, digamma, studentQuantile } from '../../numeric/special';
+import { clamp } from '../../numeric/bounds';
+import { diagonalFactor } from '../../numeric/qr';
+import { chiSquareQuantile, digamma, studentQuantile, tailsOf } from '../../numeric/special';
 import type { Range } from '../../protocol/declaration';
 import type { Note } from '../../protocol/result';
 import { labelOf } from './labels';
-import { guideFor, observationsFor, obstacleTo, windowFor, type SampleData } from './observations';
+import { guideFor, observationsFor, obstacleTo, windowFor } from './observations';
 import type { DistributionOptions } from './options';
+import type { SampleData } from './sample-data';
 
 /** A family at the maximum of its likelihood. */
 export interface FamilyFit {
@@ -41,6 +44,7 @@ export function isUnfit(outcome: object): outcome is Unfit {
 /** In a smaller sample, profiles also descend from the other starts, since a second maximum may be nearly as likely. */
 const SMALL_SAMPLE = 40;
 
+/** The maximum of a family's likelihood over its free parameters, in the coordinates of `transformOf`. */
 export function maximise(family: Family, data: SampleData, options: DistributionOptions): FamilyFit | Unfit {
   const reason = obstacleTo(family, data, options);
   if (reason) return { family, reason };
@@ -97,13 +101,12 @@ export function maximise(family: Family, data: SampleData, options: Distribution
   let optima: Optimum[];
   if (errors) {
     // The family knows its maximum and its errors, which are independent, so the R factor is diagonal.
-    const factor = errors.map((error, j) =>
-      [...errors, 0].map((_, k) =>
-        k === j ? (Math.sqrt(sample.n) * parameters[j].transform.slope(guesses[0][j])) / error : 0,
-      ),
+    const factor = diagonalFactor(
+      errors.map((error, j) => (Math.sqrt(sample.n) * parameters[j].transform.slope(guesses[0][j])) / error),
     );
     optima = [optimumAt(starts[0], term.value(starts[0]), factor)];
   } else if (isMixture(family)) {
+    // Every start descends on wide bins, and only the best goes on to the full likelihood, with its components in order.
     const coarse = termFor(3);
     const found = starts.map((theta) =>
       minimise(coarse, theta, { ...effort, absolute: 1e-3, iterations: 40, damping: 1e-2 }),
@@ -139,7 +142,11 @@ export function maximise(family: Family, data: SampleData, options: Distribution
   const window = family.domain ? undefined : windowFor(family, data, origin);
   const distributionAt = (theta: number[]): Distribution => onWholeLine(family.at(valuesAt(theta)), family.support);
   return {
-    ...{ family, data, origin, valuesAt, distributionAt },
+    family,
+    data,
+    origin,
+    valuesAt,
+    distributionAt,
     estimation: free.some(({ name }) => given.has(name)) ? withInputs(estimation, inputsOf(options)) : estimation,
     seenAt: (theta) => (window ? truncated(distributionAt(theta), window) : distributionAt(theta)),
   };
@@ -158,19 +165,21 @@ function bartlettFactor(count: number, parameters: number): number | undefined {
 /** The t interval of a normal's location and the χ² interval of its scale, for few values. */
 function withPivots([location, scale]: Parameter[], [mean, logSd]: number[], n: number): Parameter[] {
   if (n >= ENOUGH) return [location, scale];
-  const tails = (level: number): number[] => [(1 - level) / 2, (1 + level) / 2];
+
   return [
     {
       ...location,
       pivot: (level) => ({
-        ends: tails(level).map((p) => mean + (studentQuantile(p, n - 1) * Math.exp(logSd)) / Math.sqrt(n - 1)) as Range,
+        ends: tailsOf(level).map(
+          (p) => mean + (studentQuantile(p, n - 1) * Math.exp(logSd)) / Math.sqrt(n - 1),
+        ) as Range,
         method: 'Student t',
       }),
     },
     {
       ...scale,
       pivot: (level) => ({
-        ends: tails(level).map((p) => logSd + Math.log(n / chiSquareQuantile(p, n - 1, 'upper')) / 2) as Range,
+        ends: tailsOf(level).map((p) => logSd + Math.log(n / chiSquareQuantile(p, n - 1, 'upper')) / 2) as Range,
         method: 'chi-square',
       }),
     },
@@ -215,9 +224,7 @@ function parameterOf(parameter: FamilyParameter, origin: number, given: Range = 
     kind === 'free'
       ? parameter.range
       : [kind === 'location' ? -Infinity : kind === 'limit' ? parameter.least : 0, kind === 'share' ? 1 : Infinity];
-  const bounds = given
-    .map((end) => transform.toCoordinate(Math.min(Math.max(end, least), most)))
-    .sort((a, b) => a - b) as Range;
+  const bounds = given.map((end) => transform.toCoordinate(clamp(end, least, most))).sort((a, b) => a - b) as Range;
   return {
     name,
     label: labelOf(name),
@@ -226,4 +233,9 @@ function parameterOf(parameter: FamilyParameter, origin: number, given: Range = 
     keepsSign: kind === 'free' && parameter.keepsSign,
     atInfinity: kind === 'limit' ? parameter.atInfinity : undefined,
   };
+}
+
+/** How many of the family's own parameters were fitted, as opposed to fixed ones and other measured inputs. */
+export function fittedCount({ family, estimation }: FamilyFit): number {
+  return family.parameters.filter(({ name }) => estimation.parameters.some((each) => each.name === name)).length;
 }

@@ -1,13 +1,12 @@
 import { randomPoisson } from 'd3-random';
 import { estimationOf, plainParameter, type Estimation } from '../../inference/estimation';
 import { infer, type Inference } from '../../inference/infer';
-import type { Settings } from '../../inference/settings';
+import { byName, type Settings } from '../../inference/settings';
 import { SAMPLED, verdictOf } from '../../inference/verdict';
 import { optimumAt } from '../../inference/optimum';
 import type { Quantity } from '../../inference/quantity';
 import {
   bestLine,
-  dot,
   heightWeights,
   lineMeans,
   PoissonLine,
@@ -15,8 +14,8 @@ import {
   type Ends,
 } from '../../likelihood/poisson-line';
 import type { Term } from '../../likelihood/term';
-import { momentsOf } from '../../numeric/moments';
-import { findSeries, seriesOf, type Series, type Summary } from '../../numeric/summary';
+import { findSeries, seriesOf, summaryOfColumns, type Series, type Summary } from '../../numeric/summary';
+import { diagonalMatrix, dot } from '../../numeric/vector';
 import type { Range } from '../../protocol/declaration';
 import { isRefusal, refuse, type Note, type Refusal } from '../../protocol/result';
 import { countStatistics } from '../counts/deviance';
@@ -58,18 +57,8 @@ export function fitPoissonLine(
     uses: [0],
     ...exactProfile(line, slopeWeights(design)),
   };
-  const inference = infer(
-    estimation,
-    {
-      names: ['slope', 'intercept'],
-      quantities: () =>
-        new Map([
-          ['slope', slope],
-          ['intercept', heightAt(0)],
-        ]),
-    },
-    options,
-  );
+  const quantities = byName({ slope, intercept: heightAt(0) });
+  const inference = infer(estimation, { names: ['slope', 'intercept'], quantities: () => quantities }, options);
   if (isRefusal(inference)) return inference;
 
   if (options.isRepeat) return { n: summary.n, ...inference.fit, notes: [] };
@@ -125,16 +114,8 @@ export function lineExperiment({ summary, fit: { estimates } }: Pick<FittedGroup
   const draw = (n: number, random: () => number): Summary => {
     const poisson = randomPoisson.source(random);
     const x = Float64Array.from(spaced([min, max], n));
-    const columns = {
-      x,
-      y: x.map((at) => poisson(exposure * Math.max(slope * at + intercept, 0))()),
-      exposure: x.map(() => exposure),
-    };
-    return {
-      n,
-      series: Object.entries(columns).map(([role, values]) => ({ role, name: role, values, ...momentsOf(values) })),
-      lines: new Uint32Array(n),
-    };
+    const y = x.map((at) => poisson(exposure * Math.max(slope * at + intercept, 0))());
+    return summaryOfColumns({ x, y, exposure: x.map(() => exposure) });
   };
   return { truth: { slope, intercept }, draw, options: { isRepeat: true } };
 }
@@ -155,12 +136,16 @@ function estimateLine(line: PoissonLine, { name, min, max, n }: Series, pivot: n
     value: (at) => line.riseAt(endsAt(at)),
     roughErrors: () => roughErrors,
   };
+  const labels = ['Slope m', pivot === 0 ? 'Intercept q' : `Height at ${name} = ${pivot}`];
   const parameters = term.parameters.map((each, j) => {
     const { rise, range } = exactProfile(line, weights[j]);
-    return { ...plainParameter(each), rise: (value: number) => (value < range[0] ? Infinity : rise(value)) };
+    return {
+      ...plainParameter(each),
+      label: labels[j],
+      rise: (value: number) => (value < range[0] ? Infinity : rise(value)),
+    };
   });
-  Object.assign(parameters[0], { label: 'Slope m' });
-  Object.assign(parameters[1], { label: pivot === 0 ? 'Intercept q' : `Height at ${name} = ${pivot}` });
+
   const factor = line.informationFactor([
     [min - pivot, max - pivot],
     [1, 1],
@@ -168,15 +153,7 @@ function estimateLine(line: PoissonLine, { name, min, max, n }: Series, pivot: n
   const estimation = estimationOf(term, parameters, { ...optimumAt(theta, 0, factor), onBarrier: best.includes(0) });
   if (estimation.hasErrors && estimation.unidentifiable.length === 0) return estimation;
   // The profiles are bounded even where the information says nothing.
-  return {
-    ...estimation,
-    hasErrors: false,
-    unidentifiable: [],
-    covariance: [
-      [roughErrors[0], 0],
-      [0, roughErrors[1]],
-    ],
-  };
+  return { ...estimation, hasErrors: false, unidentifiable: [], covariance: diagonalMatrix(roughErrors) };
 }
 
 function exactProfile(line: PoissonLine, weights: Ends): { rise: (value: number) => number; range: Range } {
