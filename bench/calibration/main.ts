@@ -1,8 +1,12 @@
 import { parseArgs } from 'node:util';
 import { printTable } from '../print';
+import { CENSORED, DENSITIES } from './events';
+import type { Experiment } from './experiments';
 import { EXAMPLES, familyRates, type Example, type Trials } from './families';
 import { lineRates } from './line';
-import type { Rates } from './rates';
+import { ERRORS_IN_X, GIVEN } from './measured';
+import { FROM_PRIORS, ranksOf } from './posteriors';
+import { experimentRates, type Rates } from './rates';
 
 const POINTS = [10, 30, 100, 299, 300, 1000, 3000, 10_000];
 const MEANS: [number, number][] = [
@@ -15,7 +19,24 @@ const MEANS: [number, number][] = [
   [60, 60],
 ];
 
-const TABLES: Record<string, (trials: number) => void> = {
+const TABLES: Record<string, (trials: number) => void | Promise<void>> = {
+  'errors-in-x': (trials) => printRates('Errors in x', ERRORS_IN_X, trials),
+  given: (trials) => printRates('Measured inputs', GIVEN, trials),
+  censored: (trials) => printRates('Half censored', CENSORED, trials),
+  density: (trials) => printRates('Typed densities', DENSITIES, trials),
+
+  async posterior(trials) {
+    const rows: string[][] = [];
+    for (const [title, experiment] of Object.entries(FROM_PRIORS))
+      for (const [name, { sampled, covered, tenths, pValue }] of Object.entries(await ranksOf(experiment, trials)))
+        rows.push([title, name, String(sampled), percent(covered), tenths.join(' '), pValue.toFixed(2)]);
+    printTable(
+      'Parameters drawn from the prior',
+      ['Model', 'Parameter', 'Posteriors', '% covered', 'Ranks by tenth', 'p of uniform ranks'],
+      rows,
+    );
+  },
+
   line(trials) {
     const cell = ({ rejected, covered }: Rates): string => `${percent(rejected)} / ${percent(covered.slope)}`;
     printTable(
@@ -46,8 +67,8 @@ const TABLES: Record<string, (trials: number) => void> = {
     const round = (value: number): number => Number(value.toPrecision(2));
     const columns: Record<string, Omit<Trials, 'trials'>> = {
       'n = 10': { n: 10 },
-      '50': { n: 50 },
-      '1,000': { n: 1000 },
+      'n = 50': { n: 50 },
+      'n = 1,000': { n: 1000 },
       '50, two digits': { n: 50, record: round },
       '1,000, two digits': { n: 1000, record: round },
     };
@@ -59,12 +80,26 @@ const TABLES: Record<string, (trials: number) => void> = {
   },
 };
 
-// Usage: tsx bench/calibration/main.ts [line] [coverage] [tests] [--trials 2000]
+// Usage: tsx bench/calibration/main.ts [TABLE…] [--trials 2000]
 const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: { trials: { type: 'string', default: '2000' } },
 });
-for (const name of positionals.length > 0 ? positionals : Object.keys(TABLES)) TABLES[name](Number(values.trials));
+void print(positionals.length > 0 ? positionals : Object.keys(TABLES), Number(values.trials));
+
+async function print(names: string[], trials: number): Promise<void> {
+  for (const name of names) await TABLES[name](trials);
+}
+
+async function printRates(title: string, experiments: Record<string, Experiment>, trials: number): Promise<void> {
+  const rows: string[][] = [];
+  for (const [name, experiment] of Object.entries(experiments)) {
+    const { covered, rejected } = await experimentRates(experiment, trials);
+    const shares = Object.entries(covered).map(([estimate, share]) => `${estimate} ${percent(share)}`);
+    rows.push([name, shares.join(', '), rejected > 0 ? percent(rejected) : '']);
+  }
+  printTable(title, ['Experiment', '% of 95% intervals that cover', '% rejected at 5%'], rows);
+}
 
 function titleOf({ family, parameters }: Example): string {
   return `${family} (${parameters.join(', ')})`;

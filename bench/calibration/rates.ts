@@ -1,4 +1,5 @@
 import type { Estimate, Fit } from '../../src/protocol/result';
+import { repetitions, type Experiment } from './experiments';
 
 /** What 95% intervals and 5% tests did over many data sets drawn from a known model, as shares of those. */
 export interface Rates {
@@ -18,6 +19,14 @@ export function ratesOver(trials: number, truth: Record<string, number>, fitDraw
   return { rejected: share(({ statistics }) => statistics.pValue <= 0.05), covered: Object.fromEntries(covered) };
 }
 
-function covers({ interval }: Estimate, value: number): boolean {
+/** The same for whole requests, whose truth is the same every time. */
+export async function experimentRates(experiment: Experiment, trials: number): Promise<Rates> {
+  const runs: { fit?: Fit; truth: Record<string, number> }[] = [];
+  for await (const run of repetitions(experiment, trials)) runs.push(run);
+  return ratesOver(trials, runs[0].truth, () => runs.pop()?.fit);
+}
+
+export function covers(estimate: Estimate | undefined, value: number): boolean {
+  const interval = estimate?.interval;
   return interval !== undefined && (interval.low ?? -Infinity) <= value && value <= (interval.high ?? Infinity);
 }
