@@ -46,3 +46,9 @@ export function near(value, digits = 9) {
 export function ends(low, high, digits) {
   return { low: near(low, digits), high: near(high, digits) };
 }
+
+/** A stationary series about 0 in which each value keeps the share `memory` of the one before, and adds a unit step. */
+export function wandering({ normal }, n, memory) {
+  let value = normal() / Math.sqrt(1 - memory ** 2);
+  return Array.from({ length: n }, () => (value = memory * value + normal()));
+}
