@@ -25,7 +25,7 @@ export function rounded({ value, se, interval }: Estimate): Rounded {
   let estimate = plain(value);
   if (uncertainty > 0) {
     const error = Number(uncertainty.toPrecision(2));
-    const magnitude = exponentOf(Math.max(Math.abs(value), error));
+    const magnitude = exponentOf(Number(Math.max(Math.abs(value), error).toPrecision(14)));
     const place = Math.max(exponentOf(error) - 1, magnitude - 14);
     const power = magnitude < -3 || (magnitude > 5 && place > 0) ? magnitude : 0;
     const digits = (number: number): string => toPlace(shifted(number, -power), place - power);
@@ -39,11 +39,13 @@ export function rounded({ value, se, interval }: Estimate): Rounded {
 /** A number with no uncertainty: its whole part in full, and at least `digits` significant digits. */
 export function plain(value: number, digits: number = 6): string {
   const magnitude = exponentOf(value);
-  if (magnitude < -4 || magnitude > 14) {
-    const [mantissa, exponent] = value.toExponential(digits - 1).split('e');
-    return withMinus(String(Number(mantissa))) + timesTenTo(Number(exponent));
-  }
+  if (magnitude < -4 || magnitude > 14) return scientific(value, digits);
   return withMinus(String(Number(value.toPrecision(Math.max(digits, magnitude + 1)))));
+}
+
+export function scientific(value: number, digits: number): string {
+  const [mantissa, exponent] = value.toExponential(digits - 1).split('e');
+  return withMinus(String(Number(mantissa))) + timesTenTo(Number(exponent));
 }
 
 /** A value of a sample: three significant digits, or as many as it takes to show two digits of the sample's spread. */

@@ -33,7 +33,8 @@ import { parametersOf, solve, solveNear, type Solved } from './solve';
 export interface Examined extends Solved {
   /** With the errors that the fit ended with, which include those of x. */
   rows: Rows;
-  means: Float64Array;
+  /** The curve on every row, which takes a pass when it is first wanted. */
+  means: () => Float64Array;
   pearson: number;
   pattern: Pattern;
 }
@@ -91,7 +92,19 @@ export function fitCurves(
   }
   return {
     fits: outcomes.map((outcome) => (isRefusal(outcome) ? outcome : fits[problems.indexOf(outcome)])),
-    ...sharingTest(separate, tied, scatter, options),
+    ...sharingTest(
+      separate,
+      tied,
+      (apart) =>
+        scatter.degrees === Infinity
+          ? scatter
+          : scatterOf(
+              apart.fits.map((solved) => examine(solved, options)),
+              apart,
+              options,
+            ),
+      options,
+    ),
   };
 }
 
@@ -161,7 +174,7 @@ function examine(solved: Solved, options: CurveOptions): Examined {
     rows,
     pattern,
     pearson: isNeeded ? pearsonOf(noise, rows, allMeans()) : optimum.value,
-    means: allMeans(),
+    means: allMeans,
   };
 }
 
