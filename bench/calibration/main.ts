@@ -7,6 +7,7 @@ import { lineRates } from './line';
 import { ERRORS_IN_X, GIVEN } from './measured';
 import { FROM_PRIORS, ranksOf } from './posteriors';
 import { experimentRates, type Rates } from './rates';
+import { runRates } from './runs';
 
 const POINTS = [10, 30, 100, 299, 300, 1000, 3000, 10_000];
 const MEANS: [number, number][] = [
@@ -17,6 +18,16 @@ const MEANS: [number, number][] = [
   [10, 15],
   [0.1, 60],
   [60, 60],
+];
+
+const RUN_SIZES = [
+  [5, 5],
+  [10, 10],
+  [40, 40],
+  [500, 500],
+  [2, 100],
+  [3, 100],
+  [5, 100],
 ];
 
 const TABLES: Record<string, (trials: number) => void | Promise<void>> = {
@@ -35,6 +46,14 @@ const TABLES: Record<string, (trials: number) => void | Promise<void>> = {
       ['Model', 'Parameter', 'Posteriors', '% covered', 'Ranks by tenth', 'p of uniform ranks'],
       rows,
     );
+  },
+
+  runs(trials) {
+    const rows = RUN_SIZES.map((sizes) => {
+      const { covered, rejected } = runRates(sizes, trials);
+      return [sizes.join(' and '), percent(covered.ratio), percent(rejected)];
+    });
+    printTable('Two runs with no change', ['Repeats', '% of 95% intervals that cover', '% rejected at 5%'], rows);
   },
 
   line(trials) {

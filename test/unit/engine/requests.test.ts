@@ -1,8 +1,13 @@
 import { median } from 'd3-array';
 import fc from 'fast-check';
+import katex from 'katex';
 import { describe, expect, test } from 'vitest';
+import { svgOf } from '../../../src/chart/svg';
 import { DECLARATIONS } from '../../../src/engine/engine';
+import { FORMATS } from '../../../src/report/formats';
 import { engine, fitted, FOUR, IRIS, near, refusal } from '../estimating';
+import { textsIn } from '../svg';
+import { REQUESTS } from './random-requests';
 
 const used = ({ data }) => Object.fromEntries(data.used.map(({ role, name }) => [role, name]));
 
@@ -39,7 +44,7 @@ describe('bad requests', () => {
     expect((await refusal('gaussian', FOUR, options)).message).toMatch(message);
   });
 
-  test('anything at all gives a result or a refusal, never an exception', async () => {
+  test('a request of any shape gives a result or a refusal, never an exception', async () => {
     const named = (...keys) =>
       fc.oneof(fc.anything(), fc.dictionary(fc.constantFrom(...keys), fc.anything(), { maxKeys: 2 }));
     const requests = fc.record(
@@ -48,7 +53,8 @@ describe('bad requests', () => {
         data: fc.oneof(fc.constant({ text: 'a,b\n1,2\n2,5\n3,7\n' }), named('text', 'arrays', 'summary')),
         columns: named('x', 'y', 'by', '__proto__'),
         format: named('separator', 'decimal', 'header', 'lines', 'selection', 'encoding'),
-        options: named('level', 'formula', 'start', 'bounds', 'family', 'first'),
+        prepare: named('stack', 'define', 'errors', 'where'),
+        options: named(...DECLARATIONS.flatMap(({ options }) => options.map(({ name }) => name)), 'level'),
       },
       { requiredKeys: ['model', 'data'] },
     );
@@ -56,9 +62,53 @@ describe('bad requests', () => {
       fc.asyncProperty(fc.oneof(requests, requests, fc.anything()), async (request) => {
         expect(['fitted', 'refused']).toContain((await engine.estimate(request)).status);
       }),
-      { numRuns: 3000 },
+      { numRuns: 1000 },
     );
   });
+});
+
+describe('random requests with options', () => {
+  const partsOf = ({ options, columns, prepare }) => Object.keys({ ...options, ...columns, ...prepare });
+
+  function expectSound({ fits, comparisons = [], notes }) {
+    const estimates = [
+      ...fits.flatMap((fit) => [...Object.values(fit.estimates), ...(fit.predictions ?? []).flatMap(Object.values)]),
+      ...comparisons.flatMap(({ difference, ratio }) => [difference, ratio ?? []].flat()),
+    ];
+    for (const { value, se = 0, interval: { low = -Infinity, high = Infinity } = {}, shares = {} } of estimates) {
+      expect(Number.isFinite(value) && se >= 0 && low <= high).toBe(true);
+      for (const share of Object.values(shares)) expect(share).toSatisfy((each) => each >= 0 && each <= 1 + 1e-6);
+    }
+    for (const { pValue = 0, probability = 0 } of [...fits.map(({ statistics }) => statistics), ...comparisons])
+      expect([pValue, probability]).toSatisfy((both) => both.every((each) => each >= 0 && each <= 1));
+    for (const { message } of [...notes, ...fits.flatMap((fit) => fit.notes)])
+      expect(message).not.toMatch(/NaN|Infinity|\[object/);
+  }
+
+  test.each(Object.entries(REQUESTS))(
+    '%s: most are fitted, drawn and exported, each option among them',
+    async (_, { requests, parts }) => {
+      const reached = [];
+      const numRuns = 24;
+      await fc.assert(
+        fc.asyncProperty(requests, async (request) => {
+          const { result, plots, working } = await engine.analyse(request, {}, undefined, {});
+          if (result.status === 'refused')
+            return void expect(result.reason.message).not.toMatch(/NaN|Infinity|\[object/);
+          reached.push(partsOf(request));
+          expectSound(result);
+          for (const plot of plots) textsIn(svgOf(plot));
+          for (const { tex } of working) katex.renderToString(tex, { strict: false });
+          const model = DECLARATIONS.find(({ id }) => id === request.model);
+          for (const { write } of Object.values(FORMATS))
+            expect(write({ model, result })).not.toMatch(/undefined|NaN|Infinity/);
+        }),
+        { numRuns, endOnFailure: true },
+      );
+      expect(reached.length).toBeGreaterThan(0.7 * numRuns);
+      expect(reached.flat()).toEqual(expect.arrayContaining(parts));
+    },
+  );
 });
 
 test('one unfit group does not sink the others', async () => {

@@ -1,9 +1,9 @@
 import { csvParse, tsvParse } from 'd3-dsv';
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { DECLARATIONS } from '../../../src/engine/engine';
 import { FORMATS } from '../../../src/report/formats';
 import { parseOption, printOption } from '../../../src/report/option-text';
-import { fitted, IRIS, near } from '../estimating';
+import { fitted, IRIS, near, table } from '../estimating';
 
 const model = DECLARATIONS.find(({ id }) => id === 'gaussian');
 
@@ -62,4 +62,49 @@ test.each([
 ])('the %s %j is read as %j, and prints as it reads', (kind, text, value) => {
   expect(parseOption({ kind }, text)).toEqual(value);
   expect(parseOption({ kind }, printOption(value))).toEqual(value);
+});
+
+describe('what was asked', () => {
+  const curve = DECLARATIONS.find(({ id }) => id === 'curve');
+  const data = table({ m: [1, 2, 3, 4, 5, 6, 7], T: [1.4, 2.03, 2.44, 2.85, 3.15, 3.47, 3.73] });
+  const prepare = { define: { square: 'T*T' }, errors: { T: '1.5%' }, where: 'm != 3 and m != 5' };
+  const options = {
+    fixed: { q: 0.0125 },
+    given: { len: '1.25 ± 0.03' },
+    derived: { stiff: 'len/slope' },
+    formula: 'slope*x + q',
+    expect: { stiff: '0.617' },
+  };
+  const write = async (format, more = {}) =>
+    FORMATS[format].write({
+      model: curve,
+      result: await fitted('curve', data, { ...options, ...more }, { x: 'm', y: 'square' }, prepare),
+    });
+
+  test.each(['text', 'markdown', 'latex', 'csv', 'spreadsheet', 'json'])(
+    'is in %s, with the rows that the filter removed',
+    async (format) => {
+      const text = (await write(format, { priors: { slope: 'normal(2, 0.75)' } })).replace(/[\\${}]/g, '');
+      for (const part of [
+        'T*T',
+        '1.5%',
+        prepare.where,
+        '0.0125',
+        '1.25',
+        'len/slope',
+        'slope*x + q',
+        '0.617',
+        'normal(2, 0.75)',
+      ])
+        expect(text).toContain(part);
+      expect(text).toMatch(/\b2\b[^\n]*filter|filter[^\n]*\b2\b/i);
+    },
+  );
+
+  test('draws leave as one column for each estimate', async () => {
+    const rows = csvParse(await write('draws', { draws: true, derived: { stiff: '1/slope' } }));
+    expect(rows.columns).toEqual(['slope', 'q', 'stiff']);
+    expect(rows.length).toBeGreaterThanOrEqual(2000);
+    for (const { slope, stiff } of rows.slice(0, 20)) expect(Number(stiff)).toEqual(near(1 / slope, 6));
+  });
 });
