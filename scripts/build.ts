@@ -45,6 +45,7 @@ async function main(): Promise<void> {
         cli: 'src/cli/main.ts',
         worker: 'src/engine/worker.ts',
         iconv: 'src/data/text/iconv.ts',
+        formulas: 'src/data/formulas.ts',
         workbook: 'src/data/workbook.ts',
         'fit-tasks': 'src/engine/fit-tasks.ts',
       },

@@ -5,6 +5,7 @@ import { Batch } from './batch';
 import { traitsOf } from './describe';
 import type { Plan } from './plan';
 import { noNumbers } from './reduce/merger';
+import { evaluateFormula } from './formulas';
 import { Reducer } from './reduce/reducer';
 import type { Pass, Table } from './table';
 
@@ -43,7 +44,7 @@ function passOver(arrays: ArrayLike<number>[], names: string[], plan: Plan, { mi
       slots: plan.slots.map((slot) => ({ ...slot, syntax: { mark: '.', trusted: true } })),
       missing,
     });
-    const reducer = new Reducer(batch, plan, { stride: 1, block: length > LONG ? 64 : 1 });
+    const reducer = new Reducer(batch, plan, evaluateFormula, { stride: 1, block: length > LONG ? 64 : 1 });
     const step = Math.ceil(
       BATCH_VALUES / plan.slots.reduce((cost, { part }) => cost + (part === 'label' ? 4 : 1), 0.01),
     );

@@ -1,7 +1,6 @@
-import { constant } from '../formula/algebra';
-import { compile } from '../formula/compile';
-import { contains, namesIn, rewrite, type Expression } from '../formula/expression';
+import { namesIn, type Expression } from '../formula/expression';
 import type { Batch } from './batch';
+import type { Evaluator } from './formulas';
 import { ROW, slotIn, slotName, STACK_LABEL, type Plan } from './plan';
 
 /** A batch after stacking, with every formula worked out and every row placed in a group. */
@@ -23,9 +22,18 @@ export const MISSING = -1;
 export const FILTERED = -2;
 
 /** Whether each row depends on those before it, so that one thread must prepare all of them in order. */
-export function isSequential({ series, checks = [], keys = [], where, diffs = [] }: Plan): boolean {
-  const formulas = [...series, ...checks, ...keys, ...(where ? [where] : [])];
-  return diffs.length > 0 || formulas.some(({ value }) => namesIn(value).has(ROW));
+export function isSequential(plan: Plan): boolean {
+  return Boolean(plan.diffs?.length) || expressionsOf(plan).some((value) => namesIn(value).has(ROW));
+}
+
+/** Whether a plan takes an `Evaluator`. */
+export function hasFormulas(plan: Plan): boolean {
+  return expressionsOf(plan).some(({ kind }) => kind !== 'name');
+}
+
+function expressionsOf({ series, checks = [], keys = [], where, diffs = [] }: Plan): Expression[] {
+  const planned = [...series, ...checks, ...keys, ...(where ? [where] : [])];
+  return [...planned.map(({ value }) => value), ...diffs.map(({ of }) => of)];
 }
 
 /** Whether an expression gives labels and not numbers. */
@@ -51,6 +59,7 @@ export class Preparer {
   constructor(
     private readonly batch: Batch,
     private readonly plan: Plan,
+    private readonly evaluator: Evaluator | undefined,
   ) {
     this.previous = plan.diffs?.map(() => []) ?? [];
     if (!plan.keys?.length) this.groups.push([]);
@@ -186,13 +195,8 @@ export class Preparer {
     const known = formula.kind === 'name' ? inputs.get(formula.name) : undefined;
     if (known) return known;
     const values = this.array(id, count);
-    const coded = contains(formula, ({ kind }) => kind === 'text')
-      ? rewrite(formula, (node) => (node.kind === 'text' ? constant(this.batch.codeOf(node.text)) : undefined))
-      : formula;
-    if (count > 0)
-      compile([coded], [], { rows: count, columns: inputs })([], ([block], first, rows) =>
-        values.set(block.subarray(0, rows), first),
-      );
+    if (!this.evaluator) throw new Error('A plan with formulas needs an evaluator');
+    if (count > 0) this.evaluator(formula, { rows: count, columns: inputs }, (label) => this.batch.codeOf(label), values);
     return values;
   }
 

@@ -15,7 +15,7 @@ import type { Plan, Reduced } from './plan';
 import { sampleLimit } from './reduce/groups';
 import { Merger } from './reduce/merger';
 import type { Table } from './table';
-import { TUNING, type Threads, type Tuning } from './text/chunks';
+import { TUNING, warmFor, type Threads, type Tuning } from './text/chunks';
 import { Documents, type Document } from './text/documents';
 import { wholeOf } from './text/excerpt';
 import { isFileError } from './text/file';
@@ -67,6 +67,7 @@ export class Reader {
       const isNamedWorkbook = 'file' in data && /\.xlsx$/i.test(data.file);
       const document = await this.documents.find(data, isNamedWorkbook ? undefined : format.encoding, control.signal);
       if (isRefusal(document)) return document;
+      warmFor(sizeOf(document.source), { pool: this.pool, tuning: this.tuning });
       const transcribed = (text: Rows, own?: Format): Promise<Table[] | Refusal> =>
         this.open(text, { ...AS_TRANSCRIBED, ...format, ...own, encoding: undefined }, control, {
           ...wish,

@@ -14,6 +14,7 @@ import type { Fits } from './fit';
 import { withCellNames } from '../data/transcripts';
 import type { Reduced } from '../data/plan';
 import type { Model } from '../models/model';
+import { TUNING } from '../data/text/chunks';
 import type { textTasks } from '../data/text/tasks';
 import { forgetFits, modelOf, type FitTasks, type Job } from './fit-tasks';
 import { Fitter } from './fitter';
@@ -41,7 +42,7 @@ export class Engine {
     { mayStall = false }: { mayStall?: boolean } = {},
     private readonly pool: Pool<FitTasks & typeof textTasks> = new Pool(),
   ) {
-    this.reader = new Reader(pool);
+    this.reader = new Reader(pool, { ...TUNING, mayStall });
     this.fitter = new Fitter(pool, mayStall);
   }
 

@@ -83,6 +83,11 @@ export class Pool<T extends Tasks> {
     });
   }
 
+  /** Starts threads until so many are idle, so that they load while the caller prepares their tasks. */
+  warm(count: number): void {
+    while (this.idle.length < Math.min(count, this.size)) this.release(this.start());
+  }
+
   /** Ends the idle threads. */
   dispose(): void {
     for (const worker of this.idle.splice(0)) void worker.terminate();

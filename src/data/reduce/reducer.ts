@@ -6,6 +6,7 @@ import { WindowTally, type WindowCounts } from '../../numeric/windows';
 import type { Accepts } from '../../protocol/declaration';
 import type { Reading } from '../../protocol/reading';
 import type { Batch, Findings, Trouble } from '../batch';
+import type { Evaluator } from '../formulas';
 import { slotIn, slotName, type Plan } from '../plan';
 import { FILTERED, Preparer, yieldsText, type PreparedRows } from '../prepare';
 import { checkCodes, type CodeCheck } from './codes';
@@ -26,7 +27,7 @@ export interface Chunk {
   extremeLines: Int32Array;
   comoments: number[][][];
   traces: Trace[];
-  windows: WindowCounts[];
+  windows: (WindowCounts | undefined)[];
   /** With one group after another. The next batch overwrites them. */
   kept?: Rows;
   preview: Reading['preview'];
@@ -69,9 +70,10 @@ export class Reducer {
   constructor(
     private readonly batch: Batch,
     private readonly plan: Plan,
+    evaluator: Evaluator | undefined,
     private readonly grain: Grain = FINEST,
   ) {
-    this.preparer = new Preparer(batch, plan);
+    this.preparer = new Preparer(batch, plan, evaluator);
     this.tallies = new Map(plan.windows?.map(([group, edges]) => [group, new WindowTally(edges)]));
   }
 
@@ -114,7 +116,7 @@ export class Reducer {
       if (plan.trace === 'time' || (plan.trace && this.grain.block === 1))
         chunk.traces.push(traceOf(own[0], this.grain.block));
       if (plan.windows)
-        chunk.windows.push((this.tallies.get(groupKey(chunk.groups[index])) ?? NO_WINDOWS).count(own[0]));
+        chunk.windows.push(this.tallies.get(groupKey(chunk.groups[index]))?.count(own[0]));
       start += size;
     });
     chunk.rejected = this.firstRejected(rows, ranges);
@@ -209,8 +211,6 @@ export class Reducer {
     });
   }
 }
-
-const NO_WINDOWS = new WindowTally([]);
 
 /** One string for a group's labels, or undefined where there is no grouping. */
 export function groupKey(labels: string[]): string | undefined {

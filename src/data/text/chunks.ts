@@ -1,13 +1,15 @@
+import { setImmediate } from 'node:timers/promises';
 import type { Control } from '../../protocol/request';
-import { allow, close, newClaims } from '../../threads/claims';
+import { allow, close, newClaims, tryClaim } from '../../threads/claims';
 import { pace } from '../../threads/pace';
 import type { Pool } from '../../threads/pool';
+import { evaluateFormula } from '../formulas';
 import { isSequential } from '../prepare';
 import { sampleLimit } from '../reduce/groups';
 import { FINEST, type Grain } from '../reduce/reducer';
 import { shared } from './bytes';
 import { LONGEST_RANGE } from './scan/stage';
-import { countRanges, rangeScanner, type ScanJob, type TextChunk, type textTasks } from './tasks';
+import { countRanges, detached, rangeScanner, type ScanJob, type TextChunk, type textTasks } from './tasks';
 
 /** Which thread reads, and in what steps. It depends on the size of the text alone. */
 export interface Tuning {
@@ -16,6 +18,8 @@ export interface Tuning {
   /** Short enough that a range of odd rows does not stall the calling thread. */
   inThreadRangeBytes: number;
   workerRangeBytes: number;
+  /** The calling thread has nothing else to do, and so takes the place of one worker. It changes no result. */
+  mayStall?: boolean;
 }
 
 export const TUNING: Tuning = { inThreadBytes: 12 << 20, inThreadRangeBytes: 1 << 15, workerRangeBytes: LONGEST_RANGE };
@@ -32,6 +36,11 @@ const COSTS = { table: 1, log: 4, list: 384 };
 const RANGES_AHEAD = 3;
 const TRACE_BLOCK = 256;
 
+/** Starts the workers that a text of this size will need. */
+export function warmFor(size: number, { pool, tuning }: Threads): void {
+  if (size > tuning.inThreadBytes) pool.warm(pool.size - Number(tuning.mayStall ?? false));
+}
+
 /** What each range of a text holds, in order. Leaving the loop early stops the work. */
 export async function* chunksOf(
   work: Omit<ScanJob, 'rangeBytes' | 'grain'> & { rowBytes: number },
@@ -46,8 +55,8 @@ export async function* chunksOf(
   const count = countRanges(job);
   const workers = inThread
     ? undefined
-    : new Workers({ ...job, source: await shared(job.source, control.signal) }, pool, control.signal);
-  const scanRange = inThread ? rangeScanner(job) : undefined;
+    : new Workers({ ...job, source: await shared(job.source, control.signal) }, { pool, tuning }, control.signal);
+  const scanRange = inThread ? rangeScanner(job, evaluateFormula) : undefined;
   try {
     for (let index = 0, from = start, reported = 0; index < count; index++) {
       await pace(control.signal);
@@ -77,17 +86,21 @@ class Workers {
   private readonly arrived = new Map<number, TextChunk>();
   private failure?: { error: unknown };
   private wake?: () => void;
+  private readonly pool: Threads['pool'];
+  private readonly scanHere?: ReturnType<typeof rangeScanner>;
 
   constructor(
     private readonly job: ScanJob,
-    private readonly pool: Threads['pool'],
+    { pool, tuning }: Threads,
     private readonly signal?: AbortSignal,
   ) {
+    this.pool = pool;
+    if (tuning.mayStall) this.scanHere = rangeScanner(job, evaluateFormula);
     const onPart = (part: unknown): void => {
       this.arrived.set((part as TextChunk).index, part as TextChunk);
       this.wake?.();
     };
-    for (let worker = 0; worker < Math.min(pool.size, countRanges(job)); worker++) {
+    for (let worker = this.scanHere ? 1 : 0; worker < Math.min(pool.size, countRanges(job)); worker++) {
       pool.run('scanRanges', { job, claims: this.claims }, { signal, onPart }).catch((error: unknown) => {
         this.failure ??= { error };
         this.wake?.();
@@ -101,13 +114,17 @@ class Workers {
     let chunk: TextChunk | undefined;
     while (!(chunk = this.arrived.get(index))) {
       if (this.failure) throw this.failure.error;
-      await new Promise<void>((resolve) => (this.wake = resolve));
+      const own = this.scanHere && tryClaim(this.claims, countRanges(this.job));
+      if (own === undefined) await new Promise<void>((resolve) => (this.wake = resolve));
+      else {
+        if (this.scanHere) this.arrived.set(own, detached(this.scanHere(own)));
+        await setImmediate();
+      }
     }
     this.arrived.delete(index);
     // The worker took a quoted line break for the start of a row.
-    return chunk.from === from
-      ? chunk
-      : this.pool.run('scanRange', { job: this.job, index, from }, { signal: this.signal });
+    if (chunk.from === from) return chunk;
+    return this.scanHere?.(index, from) ?? this.pool.run('scanRange', { job: this.job, index, from }, { signal: this.signal });
   }
 
   dismiss(): void {

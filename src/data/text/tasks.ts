@@ -1,8 +1,10 @@
 import type { Refusal } from '../../protocol/result';
 import { claim, type Claims } from '../../threads/claims';
 import type { TaskContext } from '../../threads/pool';
+import type { Evaluator } from '../formulas';
 import { transcribeHyperfine } from '../hyperfine';
 import type { Plan } from '../plan';
+import { hasFormulas } from '../prepare';
 import { Reducer, type Chunk, type Grain } from '../reduce/reducer';
 import type { Sheet } from '../workbook';
 import { bytesOf, firstBytes, type Source } from './bytes';
@@ -56,12 +58,11 @@ export const textTasks = {
 
   readRuns: ({ source }: { source: Source }): string | Refusal => transcribeHyperfine(source),
 
-  /** Claims ranges until none is left, and sends what each holds. The kept rows are copied out of the scanner's arrays. */
-  scanRanges: ({ job, claims }: { job: ScanJob; claims: Claims }, { send }: TaskContext): void => {
-    const scanRange = rangeScanner(job);
+  /** Claims ranges until none is left, and sends what each holds. */
+  scanRanges: async ({ job, claims }: { job: ScanJob; claims: Claims }, { send }: TaskContext): Promise<void> => {
+    const scanRange = rangeScanner(job, await evaluatorFor(job));
     for (let index; (index = claim(claims)) < countRanges(job);) {
-      const chunk = scanRange(index);
-      chunk.kept &&= { columns: chunk.kept.columns.map((column) => column.slice()), lines: chunk.kept.lines.slice() };
+      const chunk = detached(scanRange(index));
       const arrays = [chunk.moments, ...(chunk.kept ? [...chunk.kept.columns, chunk.kept.lines] : [])];
       send(
         chunk,
@@ -71,9 +72,18 @@ export const textTasks = {
   },
 
   /** One range, whose first row is known to start at `from`. */
-  scanRange: ({ job, index, from }: { job: ScanJob; index: number; from: number }): TextChunk =>
-    rangeScanner(job)(index, from),
+  scanRange: async ({ job, index, from }: { job: ScanJob; index: number; from: number }): Promise<TextChunk> =>
+    rangeScanner(job, await evaluatorFor(job))(index, from),
 };
+
+async function evaluatorFor({ plan }: ScanJob): Promise<Evaluator | undefined> {
+  return hasFormulas(plan) ? (await import('../formulas')).evaluateFormula : undefined;
+}
+
+/** With its kept rows copied out of the scanner's arrays. */
+export function detached({ kept, ...chunk }: TextChunk): TextChunk {
+  return { ...chunk, kept: kept && { columns: kept.columns.map((column) => column.slice()), lines: kept.lines.slice() } };
+}
 
 export function countRanges({ scan, rangeBytes }: ScanJob): number {
   return scan.rules.kind === 'list'
@@ -82,9 +92,9 @@ export function countRanges({ scan, rangeBytes }: ScanJob): number {
 }
 
 /** A function that reads a job's ranges by index. */
-export function rangeScanner(job: ScanJob): (index: number, from?: number) => TextChunk {
+export function rangeScanner(job: ScanJob, evaluator: Evaluator | undefined): (index: number, from?: number) => TextChunk {
   const scanner = new Scanner(bytesOf(job.source), job.scan);
-  const reducer = new Reducer(scanner.batch, job.plan, job.grain);
+  const reducer = new Reducer(scanner.batch, job.plan, evaluator, job.grain);
   return (index, from = index === 0 ? job.scan.start : undefined) => {
     const extent = scanner.read({ ...rangeOf(job, index), from });
     const chunk = reducer.reduce();
