@@ -3,8 +3,7 @@ import { useMemo, useState } from 'preact/hooks';
 import { parseNumber } from '../report/option-text';
 import type { Range } from '../protocol/declaration';
 import type { Plot, View } from '../protocol/plot';
-import { withinAxes } from './chart/axes';
-import { plotFile } from './chart/save';
+import { plotFile } from './chart/canvas';
 import { Checkbox, Field, Select, TextBox } from './form/controls';
 import { ResetRange } from './form/range';
 import { tell } from './host';
@@ -19,7 +18,7 @@ export function Figure({ plot: given, ...props }: PanelProps & { plot: Plot }): 
   const [titles, setTitles] = useState(new Map<string, string>());
   const plot = useMemo(() => {
     const [x, y] = [given.x, given.y].map((axis) => ({ ...axis, title: titles.get(axis.title) ?? axis.title }));
-    return withinAxes({ ...given, x, y });
+    return { ...given, x, y };
   }, [given, titles]);
 
   const { session, change } = props;
@@ -67,7 +66,9 @@ export function Figure({ plot: given, ...props }: PanelProps & { plot: Plot }): 
       {(plot.caption || plot.controls || plot.setsRange) && (
         <div class="form remark">
           <ViewControls {...props} plot={plot} />
-          {plot.caption} {plot.setsRange && 'Drag across the plot to fit a range of x.'}
+          {plot.caption}{' '}
+          {plot.setsRange &&
+            `Drag across the plot to ${plot.marks[0].type === 'bars' ? 'set the window' : 'fit a range of x'}.`}
           {plot.setsRange && <ResetRange {...props} />}
         </div>
       )}
