@@ -7,6 +7,7 @@ import { refuse, type Note, type Refusal } from '../protocol/result';
 import { withoutUnit } from '../protocol/words';
 import { convertTime } from './cells/time';
 import { ratioOf, UNITY, type Ratio } from './cells/units';
+import { unitOfColumn } from './columns/names';
 import { isMeasured, slotName, type Plan } from './plan';
 import type { Pass, Sink, Table } from './table';
 
@@ -95,9 +96,10 @@ export function joinTables(files: FileTable[]): Table {
 }
 
 /** What a column holds, as far as two files must agree on it: a kind of time, or numbers in a unit. */
-function kindOf({ name, unit, holds }: ColumnInfo): string {
+function kindOf(column: ColumnInfo): string {
+  const { holds } = column;
   if (holds && holds !== 'truth') return { date: 'dates', datetime: 'dates with times', clock: 'times of day' }[holds];
-  return unit ?? name.slice(withoutUnit(name).length).replace(/^ ?[([]|[)\]]$|^ \/ /g, '');
+  return unitOfColumn(column);
 }
 
 function ratioBetween(from: ColumnInfo, to: ColumnInfo): Ratio | undefined {

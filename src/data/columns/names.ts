@@ -37,6 +37,11 @@ export function findByName(wanted: string, columns: ColumnInfo[]): ColumnInfo | 
   return undefined;
 }
 
+/** The unit of a column's cells, or else the one in its name, as in "l (cm)". Empty if it has none. */
+export function unitOfColumn({ name, unit }: ColumnInfo): string {
+  return unit ?? name.slice(withoutUnit(name).length).replace(/^ ?[([]|[)\]]$|^ \/ /g, '');
+}
+
 export function unknownColumn(wanted: string | number, columns: ColumnInfo[]): Refusal {
   return refuse(
     'unknown-column',

@@ -1,4 +1,4 @@
-import { call, constant, isConstant, multiply } from '../../formula/algebra';
+import { call, constant, divide, isConstant, multiply, variable } from '../../formula/algebra';
 import { derivative } from '../../formula/derivative';
 import { contains, type Expression } from '../../formula/expression';
 import { BY, mainRole, ROW_NUMBER, type Declaration, type Role } from '../../protocol/declaration';
@@ -6,9 +6,10 @@ import type { ColumnInfo, UsedColumn } from '../../protocol/reading';
 import type { Prepare } from '../../protocol/request';
 import { refuse, type Fix, type Note } from '../../protocol/result';
 import { listed, withoutUnit } from '../../protocol/words';
-import type { Plan, PlannedSeries } from '../plan';
+import { ratioOf, UNITY } from '../cells/units';
+import { ROW, type Plan, type PlannedSeries } from '../plan';
 import type { Choice } from './choose';
-import { findByName, unknownColumn } from './names';
+import { findByName, unitOfColumn, unknownColumn } from './names';
 import { orThrow, Refused, type Scope } from './scope';
 
 /** Where a column's errors come from. */
@@ -20,6 +21,9 @@ interface ErrorSource {
   /** A relative error is zero where its column is, and that is no mistake. */
   isRelative?: boolean;
 }
+
+/** A number, and perhaps a unit or a percent sign. */
+const AMOUNT = /^\s*(-?[\d.]+(?:e[-+]?\d+)?)\s*(%|[\p{L}°][\p{L}°/²³]*)?\s*$/iu;
 
 /** Turns chosen columns into what a pass reads and works out. It throws `Refused`. */
 export class Planner {
@@ -86,6 +90,8 @@ export class Planner {
   }
 
   private parse(text: string, role: string): Expression {
+    // Stacked cells are paired by the row that they came from, even beside a column called "Row".
+    if (role === 'pair' && this.scope.stack && text.toLowerCase() === ROW_NUMBER) return variable(ROW);
     return this.scope.parse(text, `The formula for ${role}`);
   }
 
@@ -186,12 +192,30 @@ export class Planner {
   private sourceOf(text: string, of: Expression, name: string): ErrorSource {
     const { scope } = this;
     const isColumn = scope.columns.some((column) => column.name === text);
-    const [, number, percent] = (!isColumn && /^\s*(-?[\d.]+(?:e[-+]?\d+)?)\s*(%?)\s*$/i.exec(text)) || [];
+    const [, number, unit] = (!isColumn && AMOUNT.exec(text)) || [];
     if (number !== undefined && !(Number(number) > 0))
       throw new Refused(refuse('bad-error', `The error of "${name}" is ${text}, but an error must be above zero.`));
-    if (percent)
+    if (unit === '%')
       return { text, isRelative: true, sigma: scope.lower(multiply(constant(Number(number) / 100), call('abs', of))) };
-    return { text, sigma: scope.lower(scope.parse(text, `The error of "${name}"`)) };
+    const size = unit ? constant(Number(number)) : scope.parse(text, `The error of "${name}"`);
+    const [from, to] = [size, of]
+      .map((node) => scope.columnOf(node))
+      .map((column) => (column ? unitOfColumn(column) : ''));
+    // A column of errors in percent is relative where the values have another unit.
+    if (from === '%' && to && to !== '%')
+      return { text, sigma: scope.lower(multiply(divide(size, constant(100)), call('abs', of))) };
+    const ratio = ratioOf(unit ?? from, to);
+    if (unit && !ratio) {
+      const fault = to ? `the values are in ${to}` : 'the values have no unit to convert it to';
+      throw new Refused(
+        refuse(
+          'bad-error',
+          `The error of "${name}" is in ${unit}, but ${fault}. Give it as a bare number, in the unit of the values.`,
+        ),
+      );
+    }
+    const { times, over } = ratio ?? UNITY;
+    return { text, sigma: scope.lower(divide(multiply(size, constant(times)), constant(over))) };
   }
 
   private noteErrors(isStated: boolean, explained: string): void {

@@ -8,9 +8,9 @@ import type { Prepare } from '../../protocol/request';
 import { isRefusal, refuse, type Refusal } from '../../protocol/result';
 import { quotedList } from '../../protocol/words';
 import { convertTime, readTime } from '../cells/time';
-import { ratioOf, UNITY } from '../cells/units';
+import { isKnownUnit, ratioOf, UNITY } from '../cells/units';
 import { isMeasured, ROW, slotName, STACK_LABEL, type Plan, type Slot } from '../plan';
-import { findByName, unknownColumn } from './names';
+import { findByName, unitOfColumn, unknownColumn } from './names';
 
 /** Ends the building of a plan. */
 export class Refused extends Error {
@@ -162,7 +162,7 @@ export class Scope {
     if (!column.numeric) return variable(STACK_LABEL);
     const name = `#stacked ${part}`;
     const ratios = this.stacked.map(
-      (each) => (isMeasured(part) && column.unit && ratioOf(this.original[each].unit ?? '', column.unit)) || UNITY,
+      (each) => (isMeasured(part) && column.unit && ratioOf(unitOfColumn(this.original[each]), column.unit)) || UNITY,
     );
     if (!this.stack?.columns.some((each) => each.name === name))
       this.stack?.columns.push({ name, slots: this.stacked.map((each) => this.slotOf(each, part)), ratios });
@@ -189,7 +189,8 @@ export class Scope {
     const kept = original.filter(
       (column) => !columns.includes(column) && !Object.values(STACKED).includes(column.name),
     );
-    const { seen, unit, hasErrors, censored } = columns[0];
+    const { seen, hasErrors, censored } = columns[0];
+    const unit = columns[0].unit ?? [unitOfColumn(columns[0])].find(isKnownUnit);
     const label = { name: STACKED.label, numeric: false, counts: false, distinct: columns.length, seen };
     const value = {
       name: STACKED.value,
@@ -197,7 +198,7 @@ export class Scope {
       counts: columns.every(({ counts }) => counts),
       distinct: seen,
       seen,
-      unit: columns.every((column) => ratioOf(column.unit ?? '', unit ?? '')) ? unit : undefined,
+      unit: columns.every((column) => ratioOf(unitOfColumn(column), unit ?? '')) ? unit : undefined,
       hasErrors,
       censored,
     };

@@ -2,7 +2,7 @@ import type { Batch, Trouble, Wanted } from '../batch';
 import { clean, readCell, withoutInvisibles } from '../cells/cell';
 import { dimensionOf, isKnownUnit } from '../cells/units';
 import type { ListRules, LogRules } from './layout';
-import { DATE_OR_TIME, STEP, walkValues, type Token, type Value } from './values';
+import { cellOfValue, DATE_OR_TIME, STEP, walkValues, type Token, type Value } from './values';
 
 /** A value of a list or a log, with the key of the column that it belongs to. */
 export interface Field extends Value {
@@ -143,7 +143,7 @@ function rowsInto(batch: Batch, keys: string[]): RowBuilder {
   return new RowBuilder(keys, batch.wanted, {
     add: (cells, line) =>
       batch.addRow(
-        cells.map((cell) => cell?.text),
+        cells.map((cell) => cell && cellOfValue(cell.text)),
         line,
       ),
     refuse: (trouble) => (batch.findings.fatal = trouble),

@@ -1,3 +1,4 @@
+import { clean } from '../cells/cell';
 import type { ValueSyntax } from './layout';
 import { OMISSION } from './non-data';
 import { GO_NAME, LETTER, NAME, numberPattern, STAMP, UUID } from './patterns';
@@ -184,7 +185,7 @@ class Walker {
 
   private assign(token: string, start: number): void {
     if (this.scope.kind === 'run') this.scopes.pop();
-    const name = token.replace(/^<|(?:\[\d*\])? *(?:<-|:=|[=:>])$/g, '').replace(/^(["'])(.*)\1$/, '$2');
+    const name = cellOfValue(token.replace(/^<|(?:\[\d*\])? *(?:<-|:=|[=:>])$/g, '').replace(/^(["'])(.*)\1$/, '$2'));
     const { scope, syntax } = this;
     if (scope === this.root && syntax.kind === 'list' && this.rootKeys.has(name) && !syntax.keyed.includes('')) {
       this.rootKeys.clear();
@@ -316,6 +317,15 @@ class Walker {
     AHEAD[what].lastIndex = this.end;
     return AHEAD[what].test(this.text);
   }
+}
+
+/** A key or a value as a table's cell would hold it: clean, and with JSON's escapes undone. */
+export function cellOfValue(text: string): string {
+  return clean(
+    text.includes('\\')
+      ? text.replace(/\\(?:u[\da-fA-F]{4}|["/\\])/g, (escape) => JSON.parse(`"${escape}"`) as string)
+      : text,
+  );
 }
 
 function below(path: string, key: string): string {

@@ -141,3 +141,17 @@ test.each([
   [{ data: { text: 5 } }, /"data.text" must be text/],
   [{ prepare: { stack: 'a' } }, /"prepare.stack" must be a list/],
 ])('%j is refused by name', async (rest, message) => expect((await outcome('1 2 3', rest)).message).toMatch(message));
+
+test.each([
+  ['indented', (records: string[]) => `[\n${records.join(',\n')}\n]`],
+  ['in lines', (records: string[]) => records.join('\n')],
+])('JSON %s has labels, keys and numbers as a table would', async (_, join) => {
+  const labels = ['café', 'caf\\u00e9', 'cafe\u0301', ' café '];
+  const records = Array.from({ length: 400 }, (_, i) => `{"g": "${labels[i % 4]}", "\\u00b5": " ${i}.5 "}`);
+  const { fits } = await engine.estimate({
+    model: 'gaussian',
+    data: { text: join(records) },
+    columns: { x: 'µ', by: 'g' },
+  });
+  expect(fits.map(({ group, n, estimates }) => [group, n, estimates.mean.value])).toEqual([['café', 400, 200]]);
+});

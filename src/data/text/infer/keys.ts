@@ -3,7 +3,7 @@ import type { Sighting } from '../../cells/syntax';
 import { describeColumns } from '../../describe';
 import { INDEX } from '../fields';
 import type { Layout } from '../layout';
-import { STEP } from '../values';
+import { cellOfValue, STEP } from '../values';
 
 /** A column for each key. It is named by the end of its path where no other has that end. */
 export function describeKeys(cellsByKey: [key: string, cells: Sighting[]][]): Pick<Layout, 'columns' | 'evidence'> {
@@ -23,7 +23,7 @@ export function describeKeys(cellsByKey: [key: string, cells: Sighting[]][]): Pi
     return {
       name: name ? name + place : place ? `Column${place}` : 'Values',
       full: full + place,
-      cells: cellsByKey[i][1],
+      cells: cellsByKey[i][1].map(({ line, text }) => ({ line, text: cellOfValue(text) })),
     };
   });
   const { columns, evidence } = describeColumns(heads);

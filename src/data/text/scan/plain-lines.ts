@@ -1,11 +1,11 @@
 import type { Batch } from '../../batch';
-import { clean, withoutInvisibles } from '../../cells/cell';
+import { clean } from '../../cells/cell';
 import { isDigit } from '../byte';
 import { fieldsOf, RowBuilder, whyNoRow, type Entry } from '../fields';
 import type { LogRules } from '../layout';
 import { endOfLine, pastLineEnd } from '../lines';
 import { excerpt } from '../non-data';
-import type { Token } from '../values';
+import { cellOfValue, type Token } from '../values';
 import { categoryOf, stepsOf, type PlacedStep } from './line-shape';
 import { PlainCells } from './plain-cells';
 import { Kind, MOST_STEPS, ShapeTrie, STEP_STARTS } from './shape-trie';
@@ -57,7 +57,7 @@ export class PlainLines {
       {
         stride: 2 * this.columns.length,
         entryOf: (column) => 2 * this.columns.indexOf(column),
-        cellOf: (start, end) => withoutInvisibles(window.text(start, end)).normalize(),
+        cellOf: (start, end) => cellOfValue(window.text(start, end)),
         arePadded: false,
         isUnusual: () => false,
         isRow: () => true,
