@@ -3,11 +3,15 @@ import path from 'node:path';
 
 const FOLDER = path.join(__dirname, '../.cache/bench');
 
+export function dataPath(name: string): string {
+  mkdirSync(FOLDER, { recursive: true });
+  return path.join(FOLDER, name);
+}
+
 /** The path of a generated file. It is written from `chunks` the first time. */
 export function dataFile(name: string, chunks: () => Iterable<string | Uint8Array>): string {
-  const file = path.join(FOLDER, name);
+  const file = dataPath(name);
   if (existsSync(file)) return file;
-  mkdirSync(FOLDER, { recursive: true });
   const descriptor = openSync(`${file}.part`, 'w');
   for (const chunk of chunks()) writeFileSync(descriptor, chunk);
   closeSync(descriptor);

@@ -3,9 +3,9 @@ import { touched } from './data';
 import { timed, type Lap } from './race';
 import { estimate } from './stima';
 
-/** Times a file to the Gaussian estimates of its column x, with nothing cached. */
-export function gaussianLap(file: string, by?: string): Promise<Lap> {
-  const request = { model: 'gaussian', data: { file: touched(file) }, columns: { x: 'x', ...(by && { by }) } };
+/** Times a file to the Gaussian estimates of one column, with nothing cached. */
+export function gaussianLap(file: string, by?: string, x: string = 'x'): Promise<Lap> {
+  const request = { model: 'gaussian', data: { file: touched(file) }, columns: { x, ...(by && { by }) } };
   return timed(async () => answerOf(await estimate(request)));
 }
 

@@ -4,12 +4,14 @@ import { homedir } from 'node:os';
 import path from 'node:path';
 import { createInterface } from 'node:readline';
 import which from 'which';
-import type { Lap } from './race';
+import { timed, type Lap } from './race';
 
 const PREFIX = path.join(homedir(), '.cache/stima/peers');
 const PYTHON = path.join(PREFIX, process.platform === 'win32' ? 'python.exe' : 'bin/python');
 const RSCRIPT = path.join(PREFIX, process.platform === 'win32' ? 'Scripts/Rscript.exe' : 'bin/Rscript');
-const PACKAGES = 'polars python-duckdb pandas scipy iminuit numba emcee r-base r-survival'.split(' ');
+const PACKAGES = 'polars python-duckdb pandas openpyxl scipy iminuit numba emcee r-base r-survival'.split(
+  ' ',
+);
 
 /** A Python process that stays warm and times the functions of one module in bench/suites. */
 export class Peers {
@@ -20,6 +22,16 @@ export class Peers {
     const args = [path.join(__dirname, 'serve.py'), path.join(__dirname, 'suites', `${suite}.py`)];
     this.child = spawn(installed(PYTHON), args, { stdio: ['pipe', 'pipe', 'inherit'] });
     this.replies = createInterface(this.child.stdout)[Symbol.asyncIterator]();
+  }
+
+  /** Calls a function in a new process, whose start is timed too. */
+  static once(suite: string, name: string, ...args: unknown[]): Promise<Lap> {
+    return timed(async () => {
+      const peers = new Peers(suite);
+      const { answer } = await peers.call(name, ...args);
+      peers.close();
+      return answer;
+    });
   }
 
   /** Calls a function, which returns a list of numbers. Only the call is timed. */

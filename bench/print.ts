@@ -10,7 +10,7 @@ export function printTable(title: string, header: string[], rows: string[][]): v
 export function printRaces(title: string, races: Record<string, Record<string, number>>): void {
   const [own, ...peers] = [...new Set(Object.values(races).flatMap(Object.keys))];
   const cell = (times: Record<string, number>, peer: string): string =>
-    peer in times ? `${milliseconds(times[peer])} (${ratio(times[peer] / times[own])})` : '';
+    peer in times ? versus(times[peer], times[own]) : '';
   const rows = Object.entries(races).map(([name, times]) => [
     name,
     milliseconds(times[own]),
@@ -25,6 +25,19 @@ export function printRaces(title: string, races: Record<string, Record<string, n
 
 export function milliseconds(ms: number): string {
   return `${ms.toFixed(ms < 10 ? 1 : 0)} ms`;
+}
+
+/** A peer's time, with how many times faster Stima is. */
+export function versus(peer: number, own: number): string {
+  return `${milliseconds(peer)} (${ratio(peer / own)})`;
+}
+
+export function megabytes(bytes: number): string {
+  return `${Math.round(bytes / 1e6)} MB`;
+}
+
+export function speed(bytes: number, ms: number): string {
+  return `${megabytes((1000 * bytes) / ms)}/s`;
 }
 
 export function ratio(value: number): string {

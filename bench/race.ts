@@ -4,8 +4,8 @@ export interface Lap {
   answer: number[];
 }
 
-/** By name. The first is Stima, whose answer the others are checked against. */
-export type Contenders = Record<string, () => Promise<Lap>>;
+/** By name. The first is Stima, whose answer the others are checked against. A yardstick on other data gives none. */
+export type Contenders = Record<string, () => Promise<Pick<Lap, 'ms'> & Partial<Lap>>>;
 
 export interface Rules {
   /** Timed runs of each contender. */
@@ -27,7 +27,8 @@ export async function race(
     for (const [name, run] of Object.entries(contenders)) {
       const { ms, answer } = await run();
       expected ??= answer;
-      if (!agree(answer, expected, tolerance)) throw new Error(`${name} gives ${answer}, but Stima gives ${expected}.`);
+      if (answer && expected && !agree(answer, expected, tolerance))
+        throw new Error(`${name} gives ${answer}, but Stima gives ${expected}.`);
       if (round >= 0) best[name] = Math.min(best[name] ?? Infinity, ms);
     }
   }

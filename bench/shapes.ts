@@ -1,5 +1,5 @@
 import { statSync } from 'node:fs';
-import { printRaces } from './print';
+import { megabytes, printRaces } from './print';
 import { race, type Lap, type Rules } from './race';
 import { LONG_DIGITS, QUOTED, SHORT, tableFile, WIDE } from './tables';
 
@@ -25,7 +25,7 @@ export async function raceShapes(
   for (const { title, shape, by } of WORK) {
     const file = tableFile(shape);
     const peers = Object.entries(PEERS).map(([name, call]) => [name, () => peer(call, file, by)] as const);
-    const name = `${title}, ${Math.round(statSync(file).size / 1e6)} MB`;
+    const name = `${title}, ${megabytes(statSync(file).size)}`;
     races[name] = await race({ Stima: () => own(file, by), ...Object.fromEntries(peers) }, rules);
   }
   printRaces(heading, races);

@@ -1,4 +1,4 @@
-import { randomInt, randomLcg, randomNormal } from 'd3-random';
+import { randomLcg, randomNormal } from 'd3-random';
 import { dataFile } from './data';
 
 /** How the same table may be saved. */
@@ -19,12 +19,13 @@ export interface Shape {
   row(draw: Draw): string[];
 }
 
-interface Draw {
+export interface Draw {
   number(mean: number, sd: number, decimals?: number): string;
   below(limit: number): number;
+  words(count: number): string;
 }
 
-const WORDS = 'alpha beta gamma delta sample probe north south early late left right'.split(' ');
+export const WORDS = 'alpha beta gamma delta sample probe north south early late left right'.split(' ');
 
 export const SHORT: Shape = {
   name: 'short',
@@ -50,8 +51,7 @@ export const QUOTED: Shape = {
   name: 'quoted',
   header: ['id', 'name', 'x', 'comment'],
   rows: 2_000_000,
-  row: ({ number, below }) => {
-    const words = (count: number): string => Array.from({ length: count }, () => WORDS[below(12)]).join(' ');
+  row: ({ number, below, words }) => {
     const comment = below(10) === 0 ? `${words(3)} ""${words(1)}"" ${words(3)}` : `${words(3)}, ${words(2 + below(5))}`;
     return [`${below(1_000_000)}`, `"${words(1)}, ${words(1)}"`, number(50, 10, 3), `"${comment}"`];
   },
@@ -64,30 +64,45 @@ export const LONG_DIGITS: Shape = {
   row: ({ number }) => [number(0.5, 1)],
 };
 
-export function tableFile(shape: Shape, style: Style = {}): string {
-  const name = [shape.name, shape.rows, ...Object.entries(style).flat()].join('-');
-  return dataFile(`${encodeURIComponent(name)}.csv`, () => chunksOf(shape, style));
+export function tableFile({ name, header, rows, row }: Shape, style: Style = {}): string {
+  const { separator = ',', lineEnd = '\n', missing = 0 } = style;
+  const gaps = randomLcg(0.75);
+  const line = (draw: Draw): string => {
+    const cells = row(draw);
+    if (gaps() < missing) cells[header.indexOf('x')] = '';
+    return cells.join(separator) + lineEnd;
+  };
+  const file = `${encodeURIComponent([name, rows, ...Object.entries(style).flat()].join('-'))}.csv`;
+  return textFile(file, header.join(separator) + lineEnd, rows, line, style);
 }
 
-function* chunksOf({ header, rows, row }: Shape, style: Style): Generator<string> {
-  const { separator = ',', decimal = '.', lineEnd = '\n', exponents = false, missing = 0 } = style;
-  const [source, gaps] = [randomLcg(0.25), randomLcg(0.75)];
+/** A generated file of a head and so many lines, each with its line end. */
+export function textFile(
+  name: string,
+  head: string,
+  lines: number,
+  line: (draw: Draw, index: number) => string,
+  style: Style = {},
+): string {
+  return dataFile(name, function* () {
+    const draw = drawIn(style);
+    yield head;
+    for (let first = 0; first < lines; first += 10_000)
+      yield Array.from({ length: Math.min(10_000, lines - first) }, (_, i) => line(draw, first + i)).join('');
+  });
+}
+
+function drawIn({ decimal = '.', exponents = false }: Style): Draw {
+  const source = randomLcg(0.25);
   const normal = randomNormal.source(source)();
-  const draw: Draw = {
-    below: (limit) => randomInt.source(source)(limit)(),
+  const below = (limit: number): number => Math.floor(source() * limit);
+  return {
+    below,
+    words: (count) => Array.from({ length: count }, () => WORDS[below(WORDS.length)]).join(' '),
     number: (mean, sd, decimals) => {
       const value = mean + sd * normal();
       const text = decimals === undefined ? value.toPrecision(17) : value.toFixed(decimals);
       return (exponents ? Number(text).toExponential(3) : text).replace('.', decimal);
     },
   };
-  let chunk = header.join(separator) + lineEnd;
-  for (let i = 1; i <= rows; i++) {
-    const cells = row(draw);
-    if (gaps() < missing) cells[header.indexOf('x')] = '';
-    chunk += cells.join(separator) + lineEnd;
-    if (i % 10_000 > 0 && i < rows) continue;
-    yield chunk;
-    chunk = '';
-  }
 }

@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
 import { gaussianLap } from '../gaussian';
-import { milliseconds, printTable, ratio } from '../print';
+import { megabytes, milliseconds, printTable, ratio } from '../print';
 import { race } from '../race';
 import { SHORT, tableFile, type Style } from '../tables';
 
@@ -27,7 +27,7 @@ export async function run(): Promise<void> {
   });
   const rows = files.map(([name, file]) => [
     name,
-    `${Math.round(statSync(file).size / 1e6)} MB`,
+    megabytes(statSync(file).size),
     milliseconds(times[name]),
     ratio(times[name] / times.Clean),
   ]);

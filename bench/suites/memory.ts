@@ -1,40 +1,54 @@
-import { execFileSync } from 'node:child_process';
 import { readFileSync, statSync } from 'node:fs';
+import type { Fitted } from '../../src/protocol/result';
 import { dataFile } from '../data';
-import { milliseconds, printTable } from '../print';
-import { API } from '../stima';
+import { answerOf } from '../gaussian';
+import { Peers } from '../peers';
+import { megabytes, milliseconds, printTable, speed, versus } from '../print';
+import { probe } from '../probe';
+import { race, type Lap } from '../race';
 import { SHORT, tableFile } from '../tables';
 
-/** Run by a new process, whose peak memory is then that of one analysis. */
-const PROBE = `
-  const [api, model, file] = process.argv.slice(1);
-  const start = performance.now();
-  require(api).estimate({ model, data: { file }, columns: { x: 'x' } }).then(({ fits }) => {
-    const report = { ms: performance.now() - start, n: fits[0].n, kilobytes: process.resourceUsage().maxRSS };
-    console.log(JSON.stringify(report));
-  });`;
+const MODELS = {
+  gaussian: answerOf,
+  robust: ({ fits: [{ n, estimates }] }: Fitted) => [
+    n,
+    ...['median', 'p95', 'p99', 'mad'].map((name) => estimates[name].value),
+  ],
+};
 
-/** Time and peak memory as a file grows to a gigabyte. `robust` also keeps the sample that plots are drawn from. */
+const WORK = [
+  [1, 'gaussian'],
+  [8, 'gaussian'],
+  [8, 'robust'],
+] as const;
+
+/** Time and peak memory up to a gigabyte. `robust` reads the file twice, to be exact without holding it. */
 export async function run(): Promise<void> {
-  const rows = [1, 2, 4, 8].flatMap((copies) => {
+  const rows: string[][] = [];
+  for (const [copies, model] of WORK) {
     const file = copies === 1 ? tableFile(SHORT) : dataFile(`short-times-${copies}.csv`, () => repeated(copies));
-    const megabytes = statSync(file).size / 1e6;
-    return (copies === 8 ? ['gaussian', 'robust'] : ['gaussian']).map((model) => {
-      const runs = [0, 1, 2].map(() => probe(model, file, copies * SHORT.rows));
-      const ms = Math.min(...runs.map((run) => run.ms));
-      const peak = Math.max(...runs.map((run) => run.kilobytes)) * 1024;
-      const speed = `${Math.round((1000 * megabytes) / ms)} MB/s`;
-      return [`${Math.round(megabytes)} MB`, model, milliseconds(ms), speed, `${Math.round(peak / 1e6)} MB`];
-    });
-  });
-  printTable('Large files, each in a new process', ['File', 'Model', 'Time', 'Speed', 'Peak memory'], rows);
-}
-
-function probe(model: string, file: string, rows: number): { ms: number; kilobytes: number } {
-  const output = execFileSync(process.execPath, ['-e', PROBE, API, model, file], { encoding: 'utf8' });
-  const report = JSON.parse(output) as { ms: number; n: number; kilobytes: number };
-  if (report.n !== rows) throw new Error(`Stima read ${report.n} rows of ${rows}.`);
-  return report;
+    const peaks = { Stima: 0, polars: 0 };
+    const Stima = (): Promise<Lap> => {
+      const { ms, bytes, result } = probe({ model, data: { file }, columns: { x: 'x' } });
+      peaks.Stima = Math.max(peaks.Stima, bytes);
+      return Promise.resolve({ ms, answer: MODELS[model](result) });
+    };
+    const polars = async (): Promise<Lap> => {
+      const peers = new Peers('memory');
+      const lap = await peers.call(model, file);
+      [peaks.polars] = (await peers.call('peak_bytes')).answer;
+      peers.close();
+      return lap;
+    };
+    const times = await race({ Stima, polars }, { rounds: 3, warmUps: 0 });
+    const { size } = statSync(file);
+    rows.push([
+      ...[megabytes(size), model, milliseconds(times.Stima), speed(size, times.Stima), megabytes(peaks.Stima)],
+      ...[versus(times.polars, times.Stima), megabytes(peaks.polars)],
+    ]);
+  }
+  const header = ['File', 'Model', 'Time', 'Speed', 'Peak memory', 'polars', 'Its peak memory'];
+  printTable('Large files, each in a new process', header, rows);
 }
 
 function* repeated(copies: number): Generator<Uint8Array> {
