@@ -28,6 +28,8 @@ export const CURVE_QUANTITIES: Record<string, Quantity> = {
   origin: { label: 'Origin of x', headline: true, digits: 15 },
   halfLife: { label: 'Half-life', isEstimate: true },
   doublingTime: { label: 'Doubling time', isEstimate: true },
+  area: { label: 'Area', isEstimate: true },
+  period: { label: 'Period', isEstimate: true },
   fwhm: { label: 'FWHM', isEstimate: true },
   ...INFERRED,
 };
@@ -164,7 +166,7 @@ function ofCounts({ problem: { shape, rows, noise }, optimum, means }: CurveFit,
   const { pValue, notes } = countFitTest({
     counts,
     means,
-    parameters: counts.length - degrees - Number(optimum.onBarrier),
+    parameters: counts.length - degrees - (optimum.onBarrier ? 1 : 0),
     fitsTotal: shape.linear.includes(true) && Math.abs(sum(means) / sum(counts) - 1) < 1e-6,
     refit: (drawn) => {
       simulated.y.set(drawn);
