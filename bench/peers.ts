@@ -9,9 +9,7 @@ import { timed, type Lap } from './race';
 const PREFIX = path.join(homedir(), '.cache/stima/peers');
 const PYTHON = path.join(PREFIX, process.platform === 'win32' ? 'python.exe' : 'bin/python');
 const RSCRIPT = path.join(PREFIX, process.platform === 'win32' ? 'Scripts/Rscript.exe' : 'bin/Rscript');
-const PACKAGES = 'polars python-duckdb pandas openpyxl scipy iminuit numba emcee r-base r-survival'.split(
-  ' ',
-);
+const PACKAGES = 'polars python-duckdb pandas openpyxl scipy iminuit numba emcee r-base r-survival'.split(' ');
 
 /** A Python process that stays warm and times the functions of one module in bench/suites. */
 export class Peers {

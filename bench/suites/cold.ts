@@ -12,6 +12,9 @@ export async function run(): Promise<void> {
   });
 }
 
+/** Up to a million rows the CLI would add percentiles, which the peers are not asked for. */
 function withCli(file: string, by?: string): Promise<Lap> {
-  return timed(() => answerOf(runCli(['gaussian', file, '--x', 'x', ...(by ? ['--by', by] : [])])));
+  return timed(() =>
+    answerOf(runCli(['gaussian', file, '--x', 'x', '--percentiles', 'false', ...(by ? ['--by', by] : [])])),
+  );
 }

@@ -14,6 +14,8 @@ export interface PreparedRows {
   checks: Float64Array[];
   /** An index into `Preparer.groups`, or `MISSING` or `FILTERED`. Absent if all rows are complete and in group 0. */
   groups?: Int32Array;
+  /** How many rows the filter dropped. */
+  filtered: number;
   /** The values that formulas were worked out from, by name. */
   inputs: Map<string, Float64Array>;
 }
@@ -80,7 +82,7 @@ export class Preparer {
         rows.inputs.set(name, this.differenced(name, of, this.previous[i], rows, groups)),
       );
     }
-    if (groups && where) applyFilter(this.evaluate('where', where.value, rows), groups);
+    if (groups && where) rows.filtered = applyFilter(this.evaluate('where', where.value, rows), groups);
     rows.series = plan.series.map(({ value }, i) => this.evaluate(`series ${i}`, value, rows));
     rows.checks = checks.map(({ value }, i) => this.evaluate(`check ${i}`, value, rows));
     if (groups && (hasGaps || diffs.length > 0)) this.markIncomplete(rows, groups);
@@ -106,7 +108,7 @@ export class Preparer {
     const stacked = plan.stack?.labels.length ?? 1;
     const count = batch.rows * stacked;
     const inputs = new Map(plan.slots.map((_, slot) => [slotName(slot), batch.column(slot)]));
-    const rows = { count, stacked, inputs, lines: batch.lines.subarray(0, count), series: [], checks: [] };
+    const rows = { count, stacked, inputs, lines: batch.lines.subarray(0, count), series: [], checks: [], filtered: 0 };
     if (!plan.stack) return rows;
 
     const interleaved = (name: string, valueAt: (row: number, place: number) => number): void => {
@@ -196,7 +198,8 @@ export class Preparer {
     if (known) return known;
     const values = this.array(id, count);
     if (!this.evaluator) throw new Error('A plan with formulas needs an evaluator');
-    if (count > 0) this.evaluator(formula, { rows: count, columns: inputs }, (label) => this.batch.codeOf(label), values);
+    if (count > 0)
+      this.evaluator(formula, { rows: count, columns: inputs }, (label) => this.batch.codeOf(label), values);
     return values;
   }
 
@@ -214,12 +217,17 @@ function lookUp(codes: Float64Array, known: number[], groups: Int32Array, groupA
   }
 }
 
-/** A row for which the condition cannot be told is missing. */
-function applyFilter(kept: Float64Array, groups: Int32Array): void {
+/** A row for which the condition cannot be told is missing. Returns how many rows it drops. */
+function applyFilter(kept: Float64Array, groups: Int32Array): number {
+  let dropped = 0;
   for (let row = 0; row < kept.length; row++) {
-    const drops = -Number(kept[row] === 0);
-    groups[row] = ((groups[row] | -Number(kept[row] !== kept[row])) & ~drops) | (FILTERED & drops);
+    const size = Math.abs(kept[row]);
+    const drops = (0 - +(size <= 0)) | 0;
+    const isOpen = (+(size >= 0) - 1) | 0;
+    groups[row] = ((groups[row] | isOpen) & ~drops) | (FILTERED & drops);
+    dropped = (dropped - drops) | 0;
   }
+  return dropped;
 }
 
 function hasGapAt(columns: Float64Array[], row: number): boolean {

@@ -1,5 +1,5 @@
 import { exponentials } from './exponential';
-import { FUNCTIONS, OPERATORS, type FunctionName, type Operator } from './functions';
+import { COMPARISONS, FUNCTIONS, OPERATORS, type FunctionName, type Operator } from './functions';
 
 /** Fills the first `count` places of `out`. An operation with one operand ignores `b`. */
 export type Kernel = (out: Float64Array, count: number, a: Float64Array, b: Float64Array) => void;
@@ -9,6 +9,8 @@ export type Operation = Operator | FunctionName | 'negate';
 export function kernelOf(operation: Operation): Kernel {
   const apply: (a: number, b: number) => number =
     OPERATORS[operation as Operator] ?? FUNCTIONS[operation as FunctionName];
+  if (COMPARISONS.includes(operation)) return byOrder(apply);
+  if (operation === 'and' || operation === 'or') return byTruth(apply);
   return (
     OWN_LOOPS[operation] ??
     ((out, count, a, b) => {
@@ -34,8 +36,6 @@ const OWN_LOOPS: Partial<Record<Operation, Kernel>> = {
   '^': (out, count, a, b) => {
     for (let i = 0; i < count; i++) out[i] = a[i] ** b[i];
   },
-  '<': (out, count, a, b) => isBelow(out, count, a, b),
-  '>': (out, count, a, b) => isBelow(out, count, b, a),
   negate: (out, count, a) => {
     for (let i = 0; i < count; i++) out[i] = -a[i];
   },
@@ -54,6 +54,27 @@ const OWN_LOOPS: Partial<Record<Operation, Kernel>> = {
   },
 };
 
-function isBelow(out: Float64Array, count: number, a: Float64Array, b: Float64Array): void {
-  for (let i = 0; i < count; i++) out[i] = a[i] !== a[i] || b[i] !== b[i] ? NaN : +(a[i] < b[i]);
+/** Conditions look their answers up, since a branch on the data would often be mispredicted. */
+function byOrder(compare: (a: number, b: number) => number): Kernel {
+  const answers = Float64Array.of(compare(NaN, 0), compare(-1, 0), compare(1, 0), compare(0, 0));
+  return (out, count, a, b) => {
+    for (let i = 0; i < count; i++) {
+      const left = a[i];
+      const right = b[i];
+      out[i] = answers[+(left <= right) | (+(left >= right) << 1)];
+    }
+  };
+}
+
+function byTruth(join: (a: number, b: number) => number): Kernel {
+  // In the order of 2 × (it is at least zero) + (it is at most zero).
+  const kinds = [NaN, -1, 1, 0];
+  const answers = Float64Array.from(kinds.flatMap((a) => kinds.map((b) => join(a, b))));
+  return (out, count, a, b) => {
+    for (let i = 0; i < count; i++) {
+      const left = a[i];
+      const right = b[i];
+      out[i] = answers[(+(left >= 0) << 3) | (+(left <= 0) << 2) | (+(right >= 0) << 1) | +(right <= 0)];
+    }
+  };
 }

@@ -153,12 +153,9 @@ function fit(summary: Summary, options: Options): Fit | Refusal {
 function windows(summary: Summary, options: Options, margin: number): { stretches: Range[]; ranks: number[] } {
   const { n } = summary;
   const ascending = sorted(summary.series[0].values);
-  const around = (values: Float64Array, p: number): Range => {
-    const reach = margin * Math.sqrt((p * (1 - p)) / values.length) + 2 / values.length;
-    return [
-      p - reach > 0 ? quantileOfSorted(values, p - reach) : -Infinity,
-      p + reach < 1 ? quantileOfSorted(values, p + reach) : Infinity,
-    ];
+  const around = (p: number, quantile = (share: number) => quantileOfSorted(ascending, share)): Range => {
+    const reach = margin * Math.sqrt((p * (1 - p)) / ascending.length) + 2 / ascending.length;
+    return [p - reach > 0 ? quantile(p - reach) : -Infinity, p + reach < 1 ? quantile(p + reach) : Infinity];
   };
   const middle = quantileOfSorted(ascending, 0.5);
   const { used } = driftOf(summary, options, middle);
@@ -169,19 +166,25 @@ function windows(summary: Summary, options: Options, margin: number): { stretche
       ...intervalRanks(n, p, options.level, used),
     ])
     .filter((rank) => rank >= 0 && rank < n);
-  const [[low, high], [near, far]] = [
-    around(ascending, 0.5),
-    around(sorted(ascending.map((value) => Math.abs(value - middle))), 0.5),
-  ];
+  const [[low, high], [near, far]] = [around(0.5), around(0.5, (share) => radiusHolding(ascending, middle, share))];
   const slack = high - low;
   return {
     stretches: [
-      ...ranks.map((rank) => around(ascending, rank / n)),
+      ...ranks.map((rank) => around(rank / n)),
       [middle - far - slack, middle - near + slack],
       [middle + near - slack, middle + far + slack],
     ],
     ranks,
   };
+}
+
+/** The least distance from `centre` within which a share of the values lies. They are then a run of the sorted ones. */
+function radiusHolding(ascending: Float64Array, centre: number, share: number): number {
+  const run = Math.floor(share * (ascending.length - 1));
+  let radius = Infinity;
+  for (let i = 0; i + run < ascending.length; i++)
+    radius = Math.min(radius, Math.max(centre - ascending[i], ascending[i + run] - centre));
+  return radius;
 }
 
 /**

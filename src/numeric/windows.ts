@@ -7,42 +7,76 @@ export interface WindowCounts {
   inside: Weighted[];
 }
 
-const BUCKETS = 4096;
+/** The buckets of one tally, and of all together. */
+const BUCKETS = { each: 16_384, all: 4_000_000 };
+/** The grid reaches this many times the span of the edges below them, so that few values lie beyond it. */
+const REACH = 1.5;
+/** In place of a stretch: the values of this bucket must be looked at one by one. */
+const NEAR = 127;
+
+let near = new Float64Array(0);
 
 /** Counts values against windows, each from an edge with an even index up to the next edge. */
 export class WindowTally {
-  /** For each bucket of an even grid: the stretch that holds all of it, or −1. */
-  private readonly stretches = new Int8Array(BUCKETS + 2);
+  /** For each bucket of an even grid: the stretch outside the windows that holds all of it, or `NEAR`. */
+  private readonly stretches: Uint8Array;
   private readonly low: number;
   private readonly perUnit: number;
 
-  constructor(private readonly edges: number[]) {
+  /** `peers` is how many tallies share the memory. There must be fewer edges than `NEAR`. */
+  constructor(
+    private readonly edges: number[],
+    peers: number,
+  ) {
+    const last = Math.ceil(Math.min(BUCKETS.each, BUCKETS.all / peers));
     const finite = edges.filter(Number.isFinite);
-    this.low = finite[0];
-    this.perUnit = (BUCKETS - 1) / (finite[finite.length - 1] - this.low);
-    if (edges.length === 0) return;
-    this.stretches.forEach((_, bucket) => {
-      const [from, to] = [bucket - 1.01, bucket + 0.01].map((at) => bisectRight(edges, this.low + at / this.perUnit));
-      this.stretches[bucket] = from === to && this.perUnit > 0 && this.perUnit < Infinity ? from : -1;
-    });
+    const span = finite[finite.length - 1] - finite[0];
+    this.low = finite[0] - REACH * span;
+    this.perUnit = (last - 1) / ((1 + REACH) * span);
+    this.stretches = new Uint8Array(last + 1).fill(NEAR);
+    const buckets = [-1, ...edges.map((edge) => bucketOf((edge - this.low) * this.perUnit, last)), last + 1];
+    for (let stretch = 0; stretch <= edges.length; stretch += 2)
+      this.stretches.fill(stretch, buckets[stretch] + 1, buckets[stretch + 1]);
   }
 
   count(values: Float64Array): WindowCounts {
-    const { edges, stretches, low, perUnit } = this;
-    const counts = new Float64Array(edges.length + 1);
-    const inside: number[] = [];
-    for (let i = 0; i < values.length; i++) {
-      let stretch = stretches[Math.max(0, Math.min((values[i] - low) * perUnit + 1, BUCKETS + 1)) | 0];
-      if (stretch < 0) stretch = bisectRight(edges, values[i]);
+    const { edges } = this;
+    const counts = new Int32Array(NEAR + 1);
+    if (near.length < values.length) near = new Float64Array(2 * values.length);
+    const found = this.sift(values, counts, near);
+    let inside = 0;
+    for (let i = 0; i < found; i++) {
+      let stretch = 0;
+      while (stretch < edges.length && edges[stretch] <= near[i]) stretch++;
       counts[stretch]++;
-      if (stretch & 1) inside.push(values[i]);
+      if (stretch & 1) near[inside++] = near[i];
     }
-    const { values: distinct, weights } = tallyOfSorted(Float64Array.from(inside).sort());
+    const { values: distinct, weights } = tallyOfSorted(near.subarray(0, inside).sort());
     return {
-      outside: Array.from(counts).filter((_, i) => i % 2 === 0),
+      outside: Array.from(counts.subarray(0, edges.length + 1)).filter((_, i) => i % 2 === 0),
       inside: [{ values: distinct.slice(), weights: weights.slice() }],
     };
   }
+
+  /** Counts the values that are clear of all windows, and lists the others. No branch depends on which a value is. */
+  private sift(values: Float64Array, counts: Int32Array, others: Float64Array): number {
+    const { stretches, low, perUnit } = this;
+    const last = stretches.length - 1;
+    let found = 0;
+    for (let i = 0; i < values.length; i++) {
+      const value = values[i];
+      const stretch = stretches[bucketOf((value - low) * perUnit, last)];
+      counts[stretch]++;
+      others[found] = value;
+      found = (found + ((stretch + 1) >> 7)) | 0;
+    }
+    return found;
+  }
+}
+
+/** It never falls as the place rises, so a bucket between those of two edges holds only values between them. */
+function bucketOf(place: number, last: number): number {
+  return place > 0 ? (place < last ? place | 0 : last) : 0;
 }
 
 /** Tallies of like length are merged as they come, which keeps ties from piling up at little cost. */

@@ -20,7 +20,7 @@ export function claim(claims: Claims): number {
 
 /** The same without waiting: undefined if the next range is not yet allowed, or is not before `end`. */
 export function tryClaim(claims: Claims, end: number): number | undefined {
-  for (let index; (index = Atomics.load(claims, NEXT)) < Math.min(Atomics.load(claims, BARRED), end); )
+  for (let index; (index = Atomics.load(claims, NEXT)) < Math.min(Atomics.load(claims, BARRED), end);)
     if (Atomics.compareExchange(claims, NEXT, index, index + 1) === index) return index;
   return undefined;
 }

@@ -74,7 +74,7 @@ export class Reducer {
     private readonly grain: Grain = FINEST,
   ) {
     this.preparer = new Preparer(batch, plan, evaluator);
-    this.tallies = new Map(plan.windows?.map(([group, edges]) => [group, new WindowTally(edges)]));
+    this.tallies = new Map(plan.windows?.map(([group, edges], _, all) => [group, new WindowTally(edges, all.length)]));
   }
 
   reduce(): Chunk {
@@ -88,7 +88,7 @@ export class Reducer {
     const lineAt = (index: number): number => rows.lines[order ? order[index] : index];
     const chunk: Chunk = {
       rows: rows.count,
-      filtered: rows.groups && plan.where ? countOf(FILTERED, rows.groups) : 0,
+      filtered: rows.filtered,
       span: rows.count > 0 ? [rows.lines[0], rows.lines[rows.count - 1]] : undefined,
       groups: sizes.map(([group]) => this.preparer.groups[group]),
       moments: new Float64Array(sizes.length * columns.length * PACKED_MOMENTS),
@@ -115,8 +115,7 @@ export class Reducer {
       if (plan.comoments) chunk.comoments.push(comomentsOf(own, moments));
       if (plan.trace === 'time' || (plan.trace && this.grain.block === 1))
         chunk.traces.push(traceOf(own[0], this.grain.block));
-      if (plan.windows)
-        chunk.windows.push(this.tallies.get(groupKey(chunk.groups[index]))?.count(own[0]));
+      if (plan.windows) chunk.windows.push(this.tallies.get(groupKey(chunk.groups[index]))?.count(own[0]));
       start += size;
     });
     chunk.rejected = this.firstRejected(rows, ranges);
@@ -225,8 +224,10 @@ function standsOut(value: number, { n, mean, squares }: Moments): boolean {
 /** One row drawn from each run of `stride`. The seed comes from the rows, so any thread draws the same. */
 function thinned({ columns, lines }: Rows, stride: number): Rows {
   const random = randomLcg(lines.length / (lines.length + 1e4));
-  const drawn = Uint32Array.from({ length: Math.ceil(lines.length / stride) }, (_, run) => (run + random()) * stride);
-  const order = drawn.filter((row) => row < lines.length);
+  const drawn = new Uint32Array(Math.ceil(lines.length / stride));
+  for (let run = 0; run < drawn.length; run++) drawn[run] = (run + random()) * stride;
+  // The last run may be cut short.
+  const order = drawn[drawn.length - 1] < lines.length ? drawn : drawn.subarray(0, -1);
   return {
     columns: columns.map((column) => pick(column, order, new Float64Array(order.length))),
     lines: pick(lines, order, new Uint32Array(order.length)),
@@ -241,12 +242,6 @@ function hashOf(label: string): number {
     high = Math.imul(high ^ label.charCodeAt(i), 0x85ebca6b);
   }
   return (high >>> 12) * 2 ** 32 + (low >>> 0);
-}
-
-function countOf(group: number, groups: Int32Array): number {
-  let count = 0;
-  for (let row = 0; row < groups.length; row++) count += Number(groups[row] === group);
-  return count;
 }
 
 /** Lists the rows that are in a group, without a branch that would be hard to predict, and returns how many. */

@@ -124,7 +124,10 @@ class Workers {
     this.arrived.delete(index);
     // The worker took a quoted line break for the start of a row.
     if (chunk.from === from) return chunk;
-    return this.scanHere?.(index, from) ?? this.pool.run('scanRange', { job: this.job, index, from }, { signal: this.signal });
+    return (
+      this.scanHere?.(index, from) ??
+      this.pool.run('scanRange', { job: this.job, index, from }, { signal: this.signal })
+    );
   }
 
   dismiss(): void {

@@ -82,7 +82,10 @@ async function evaluatorFor({ plan }: ScanJob): Promise<Evaluator | undefined> {
 
 /** With its kept rows copied out of the scanner's arrays. */
 export function detached({ kept, ...chunk }: TextChunk): TextChunk {
-  return { ...chunk, kept: kept && { columns: kept.columns.map((column) => column.slice()), lines: kept.lines.slice() } };
+  return {
+    ...chunk,
+    kept: kept && { columns: kept.columns.map((column) => column.slice()), lines: kept.lines.slice() },
+  };
 }
 
 export function countRanges({ scan, rangeBytes }: ScanJob): number {
@@ -92,7 +95,10 @@ export function countRanges({ scan, rangeBytes }: ScanJob): number {
 }
 
 /** A function that reads a job's ranges by index. */
-export function rangeScanner(job: ScanJob, evaluator: Evaluator | undefined): (index: number, from?: number) => TextChunk {
+export function rangeScanner(
+  job: ScanJob,
+  evaluator: Evaluator | undefined,
+): (index: number, from?: number) => TextChunk {
   const scanner = new Scanner(bytesOf(job.source), job.scan);
   const reducer = new Reducer(scanner.batch, job.plan, evaluator, job.grain);
   return (index, from = index === 0 ? job.scan.start : undefined) => {
