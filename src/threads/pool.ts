@@ -36,6 +36,8 @@ export class WorkerDied extends Error {}
  */
 export class Pool<T extends Tasks> {
   private readonly idle: Worker[] = [];
+  private busy = 0;
+  private finishing?: Promise<unknown>;
   private readonly affinities = new WeakMap<Worker, string>();
 
   constructor(
@@ -46,18 +48,20 @@ export class Pool<T extends Tasks> {
   ) {}
 
   /** Rejects with the signal's reason when cancelled, and with `WorkerDied` when the thread is lost. */
-  run<N extends keyof T & string>(
+  async run<N extends keyof T & string>(
     name: N,
     input: Parameters<T[N]>[0],
     control: TaskControl = {},
   ): Promise<Awaited<ReturnType<T[N]>>> {
     const { signal, onProgress, onPart, affinity } = control;
+    if (this.idle.length === 0 && this.finishing) await this.finishing;
     return new Promise((resolve, reject) => {
       signal?.throwIfAborted();
       const index = this.idle.findLastIndex((idle) => this.affinities.get(idle) === affinity);
       const worker = this.idle.splice(Math.max(index, 0), 1).at(0) ?? this.start();
       if (affinity) this.affinities.set(worker, affinity);
       const detach = (): void => {
+        this.busy--;
         worker.off('message', onReply).off('error', onDeath).off('exit', onDeath);
         signal?.removeEventListener('abort', onAbort);
       };
@@ -79,14 +83,20 @@ export class Pool<T extends Tasks> {
         reject(signal?.reason as Error);
       };
       worker.postMessage({ name, input } satisfies Call);
+      this.busy++;
       worker.on('message', onReply).on('error', onDeath).on('exit', onDeath).ref();
       signal?.addEventListener('abort', onAbort);
     });
   }
 
-  /** Starts threads until so many are idle, so that they load while the caller prepares their tasks. */
+  /** Starts threads until there are so many, so that they load while the caller prepares their tasks. */
   warm(count: number): void {
-    while (this.idle.length < Math.min(count, this.size)) this.release(this.start());
+    while (this.idle.length + this.busy < Math.min(count, this.size)) this.release(this.start());
+  }
+
+  /** These tasks have all but ended. A later one waits for their warm threads, which is quicker than a new one. */
+  expectEnd(tasks: Promise<unknown>[]): void {
+    this.finishing = Promise.allSettled(tasks);
   }
 
   /** Ends the idle threads. */

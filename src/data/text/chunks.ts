@@ -84,6 +84,7 @@ function grainOf({ scan, plan, rowBytes }: Pick<ScanJob, 'scan' | 'plan'> & { ro
 class Workers {
   private readonly claims = newClaims();
   private readonly arrived = new Map<number, TextChunk>();
+  private readonly tasks: Promise<void>[] = [];
   private failure?: { error: unknown };
   private wake?: () => void;
   private readonly pool: Threads['pool'];
@@ -101,7 +102,9 @@ class Workers {
       this.wake?.();
     };
     for (let worker = this.scanHere ? 1 : 0; worker < Math.min(pool.size, countRanges(job)); worker++) {
-      pool.run('scanRanges', { job, claims: this.claims }, { signal, onPart }).catch((error: unknown) => {
+      const task = pool.run('scanRanges', { job, claims: this.claims }, { signal, onPart });
+      this.tasks.push(task);
+      task.catch((error: unknown) => {
         this.failure ??= { error };
         this.wake?.();
       });
@@ -132,5 +135,6 @@ class Workers {
 
   dismiss(): void {
     close(this.claims);
+    this.pool.expectEnd(this.tasks);
   }
 }

@@ -69,8 +69,8 @@ export class Grid {
     const isAligned = this.separator === Byte.Space ? 1 : 0;
     const delimiter = (isAligned ? -1 : this.separator) | 0;
     const finalEntry = (most * stride - 1) | 0;
-    // Before this, a line end cannot be that of the last row, nor lie at the edge.
-    const safe = (Math.min(stop, length) - 2) | 0;
+    const lastByte = (length - 1) | 0;
+    const lastStart = (stop - 1) | 0;
     let entry = 1;
     let lastEntry = (stride - 1) | 0;
     let isOutside = 1;
@@ -107,7 +107,7 @@ export class Grid {
           }
           if (isAligned !== 0 && isBlank(bytes[at - 1])) entry--;
           else bounds[entry] = at;
-          if (entry !== lastEntry || (at >= safe && at + 1 >= length)) break rows;
+          if (entry !== lastEntry || at >= lastByte) break rows;
           if (byte === Byte.Return && bytes[at + 1] === Byte.LineFeed) {
             // The line feed's bit is the next one, in this block or the next.
             if (at++ === top) unseen = -2;
@@ -116,7 +116,7 @@ export class Grid {
           bounds[(entry + 1) | 0] = at;
           entry = (entry + 2) | 0;
           lastEntry = (lastEntry + stride) | 0;
-          if (lastEntry > finalEntry || (at >= safe && at + 1 >= stop)) break rows;
+          if (lastEntry > finalEntry || at >= lastStart) break rows;
         } else if (isAligned !== 0 && isOutside !== 0 && isBlank(byte)) {
           if (bytes[at + 1] === Byte.Hash) break rows;
           if (at > bounds[entry - 1] + 1 && !isBlank(bytes[at - 1])) bounds[entry++] = at;
