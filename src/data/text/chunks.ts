@@ -33,7 +33,7 @@ export interface Threads {
 /** How much more a byte counts than in a table. A log may have to be read as text; a list is, and in one step. */
 const COSTS = { table: 1, log: 4, list: 384 };
 /** For each worker, how many ranges may be read before they are merged. */
-const RANGES_AHEAD = 3;
+const RANGES_AHEAD = 6;
 const TRACE_BLOCK = 256;
 
 /** Starts the workers that a text of this size will need. */

@@ -11,10 +11,16 @@ let areFlagged = false;
 /** A hash of a label's first four bytes, whatever their case, after any spaces, quote or emphasis. */
 export function startKey(view: DataView, at: number, end: number): number {
   let word = view.getInt32(at, true);
-  while (((word & 0xff) - Byte.Space) >>> 0 <= Byte.Star - Byte.Space) word = view.getInt32(++at, true);
+  if (isDecoration(word))
+    do word = view.getInt32((at = (at + 1) | 0), true);
+    while (isDecoration(word));
   // The bytes past a short label are cleared, without a branch that would be hard to predict.
-  const lacking = (at + 4 - end) & ((end - at - 4) >> 31);
-  return Math.imul((word & (-1 >>> (8 * lacking))) | 0x20202020, 0x9e3779b1) >>> 16;
+  const lacking = ((at + 4 - end) | 0) & ((end - at - 4) >> 31);
+  return Math.imul((word & (-1 >>> (lacking << 3))) | 0x20202020, 0x9e3779b1) >>> 16;
+}
+
+function isDecoration(word: number): boolean {
+  return ((word & 0xff) - Byte.Space) >>> 0 <= Byte.Star - Byte.Space;
 }
 
 /** Few other labels share a key with a summary word, so nearly all need no decoding. */

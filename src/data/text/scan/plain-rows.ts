@@ -121,10 +121,13 @@ export class PlainRows {
     const { stride } = this.grid;
     let seen = 0;
     for (let row = 0, entry = 0; row < rows; row++, entry = (entry + stride) | 0) {
+      seen |= starts[bytes[(bounds[entry] + 1) | 0]];
+    }
+    // Only where some row starts with a blank or like an aside are they looked at one by one.
+    for (let row = 0, entry = 0; row < rows && seen >= Start.Blank; row++, entry = (entry + stride) | 0) {
       let at = (bounds[entry] + 1) | 0;
       while (starts[bytes[at]] === Start.Blank) at++;
-      seen |= starts[bytes[at]];
-      if (seen >= Start.Aside) rows = row;
+      if (starts[bytes[at]] === Start.Aside) rows = row;
     }
     this.startsWithText = seen !== Start.Number;
     return rows;
@@ -165,7 +168,10 @@ export class PlainRows {
     for (let row = 0, entry = this.fields.entryOf(column) | 0; row < rows; row++, entry = (entry + stride) | 0) {
       const start = (bounds[entry] + 1) | 0;
       const end = bounds[(entry + 1) | 0];
-      if (end - start < shortest || (starts[startKey(view, start, end)] !== 0 && this.summaries.get(start, end) !== 0))
+      if (
+        ((end - start) | 0) < shortest ||
+        (starts[startKey(view, start, end)] !== 0 && this.summaries.get(start, end) !== 0)
+      )
         return row;
     }
     return rows;
