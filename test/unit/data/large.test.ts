@@ -1,7 +1,9 @@
 import { appendFileSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import { setTimeout } from 'node:timers/promises';
-import { describe, expect, test } from 'vitest';
+import { Worker } from 'node:worker_threads';
+import { describe, expect, test, vi } from 'vitest';
 import { LIMITS } from '../../../src/data/limits';
+import { Reader } from '../../../src/data/reader';
 import { attempt, bundledWorker, fileWith, poolOf, read, readerInWorkers, refusalOf, valuesIn } from './reading';
 
 const linesOf = (count: number, line: (i: number) => string) =>
@@ -18,6 +20,17 @@ describe('workers', () => {
     );
     expect(await three).toEqual(await one);
     expect((await one).groups.map(({ n }) => n)).toEqual([100_000, 100_000, 100_000]);
+  });
+
+  test('they serve one read after another, and the calling thread can stand in for one', async () => {
+    const start = vi.fn(() => new Worker(bundledWorker()));
+    const pool = poolOf(2, start);
+    const tuning = { inThreadBytes: 0, inThreadRangeBytes: 1 << 15, workerRangeBytes: 1 << 15 };
+    const outcomes = [];
+    for (const mayStall of [false, true, false, false])
+      outcomes.push(await read(BIG, { x: 'x', by: 'g', keep: 'moments', reader: new Reader(pool, { ...tuning, mayStall }) }));
+    for (const outcome of outcomes) expect(outcome).toEqual(outcomes[0]);
+    expect(start).toHaveBeenCalledTimes(2);
   });
 
   test('a quoted line break at the end of a range does not fool them', async () => {

@@ -43,7 +43,7 @@ export function bundledWorker() {
   return workerScript;
 }
 
-export function poolOf(size: number, script = bundledWorker()) {
+export function poolOf(size: number, script: ConstructorParameters<typeof Pool>[1] = bundledWorker()) {
   pools.push(new Pool(size, script));
   return pools[pools.length - 1];
 }
