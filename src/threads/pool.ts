@@ -55,7 +55,7 @@ export class Pool<T extends Tasks> {
   ): Promise<Awaited<ReturnType<T[N]>>> {
     const { signal, onProgress, onPart, affinity } = control;
     if (this.idle.length === 0 && this.finishing) await this.finishing;
-    return new Promise((resolve, reject) => {
+    return await new Promise<Awaited<ReturnType<T[N]>>>((resolve, reject) => {
       signal?.throwIfAborted();
       const index = this.idle.findLastIndex((idle) => this.affinities.get(idle) === affinity);
       const worker = this.idle.splice(Math.max(index, 0), 1).at(0) ?? this.start();

@@ -28,7 +28,9 @@ describe('workers', () => {
     const tuning = { inThreadBytes: 0, inThreadRangeBytes: 1 << 15, workerRangeBytes: 1 << 15 };
     const outcomes = [];
     for (const mayStall of [false, true, false, false])
-      outcomes.push(await read(BIG, { x: 'x', by: 'g', keep: 'moments', reader: new Reader(pool, { ...tuning, mayStall }) }));
+      outcomes.push(
+        await read(BIG, { x: 'x', by: 'g', keep: 'moments', reader: new Reader(pool, { ...tuning, mayStall }) }),
+      );
     for (const outcome of outcomes) expect(outcome).toEqual(outcomes[0]);
     expect(start).toHaveBeenCalledTimes(2);
   });
