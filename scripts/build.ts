@@ -57,6 +57,7 @@ async function main(): Promise<void> {
         commands: 'src/cli/commands.ts',
         worker: 'src/engine/worker.ts',
         iconv: 'src/data/text/iconv.ts',
+        formulas: 'src/data/formulas.ts',
         svg: 'src/chart/svg.ts',
         workbook: 'src/data/workbook.ts',
         'fit-tasks': 'src/engine/fit-tasks.ts',

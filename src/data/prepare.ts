@@ -1,7 +1,6 @@
-import { constant } from '../formula/algebra';
-import { compile } from '../formula/compile';
-import { contains, namesIn, rewrite, type Expression } from '../formula/expression';
+import { namesIn, type Expression } from '../formula/expression';
 import type { Batch } from './batch';
+import type { Evaluator } from './formulas';
 import { ROW, slotIn, slotName, STACK_LABEL, type Plan } from './plan';
 
 /** A batch after stacking, with every formula worked out and every row placed in a group. */
@@ -15,6 +14,8 @@ export interface PreparedRows {
   checks: Float64Array[];
   /** An index into `Preparer.groups`, or `MISSING` or `FILTERED`. Absent if all rows are complete and in group 0. */
   groups?: Int32Array;
+  /** How many rows the filter dropped. */
+  filtered: number;
   /** The values that formulas were worked out from, by name. */
   inputs: Map<string, Float64Array>;
 }
@@ -23,9 +24,18 @@ export const MISSING = -1;
 export const FILTERED = -2;
 
 /** Whether each row depends on those before it, so that one thread must prepare all of them in order. */
-export function isSequential({ series, checks = [], keys = [], where, diffs = [] }: Plan): boolean {
-  const formulas = [...series, ...checks, ...keys, ...(where ? [where] : [])];
-  return diffs.length > 0 || formulas.some(({ value }) => namesIn(value).has(ROW));
+export function isSequential(plan: Plan): boolean {
+  return Boolean(plan.diffs?.length) || expressionsOf(plan).some((value) => namesIn(value).has(ROW));
+}
+
+/** Whether a plan takes an `Evaluator`. */
+export function hasFormulas(plan: Plan): boolean {
+  return expressionsOf(plan).some(({ kind }) => kind !== 'name');
+}
+
+function expressionsOf({ series, checks = [], keys = [], where, diffs = [] }: Plan): Expression[] {
+  const planned = [...series, ...checks, ...keys, ...(where ? [where] : [])];
+  return [...planned.map(({ value }) => value), ...diffs.map(({ of }) => of)];
 }
 
 /** Whether an expression gives labels and not numbers. */
@@ -51,6 +61,7 @@ export class Preparer {
   constructor(
     private readonly batch: Batch,
     private readonly plan: Plan,
+    private readonly evaluator: Evaluator | undefined,
   ) {
     this.previous = plan.diffs?.map(() => []) ?? [];
     if (!plan.keys?.length) this.groups.push([]);
@@ -71,7 +82,7 @@ export class Preparer {
         rows.inputs.set(name, this.differenced(name, of, this.previous[i], rows, groups)),
       );
     }
-    if (groups && where) applyFilter(this.evaluate('where', where.value, rows), groups);
+    if (groups && where) rows.filtered = applyFilter(this.evaluate('where', where.value, rows), groups);
     rows.series = plan.series.map(({ value }, i) => this.evaluate(`series ${i}`, value, rows));
     rows.checks = checks.map(({ value }, i) => this.evaluate(`check ${i}`, value, rows));
     if (groups && (hasGaps || diffs.length > 0)) this.markIncomplete(rows, groups);
@@ -97,7 +108,7 @@ export class Preparer {
     const stacked = plan.stack?.labels.length ?? 1;
     const count = batch.rows * stacked;
     const inputs = new Map(plan.slots.map((_, slot) => [slotName(slot), batch.column(slot)]));
-    const rows = { count, stacked, inputs, lines: batch.lines.subarray(0, count), series: [], checks: [] };
+    const rows = { count, stacked, inputs, lines: batch.lines.subarray(0, count), series: [], checks: [], filtered: 0 };
     if (!plan.stack) return rows;
 
     const interleaved = (name: string, valueAt: (row: number, place: number) => number): void => {
@@ -186,13 +197,9 @@ export class Preparer {
     const known = formula.kind === 'name' ? inputs.get(formula.name) : undefined;
     if (known) return known;
     const values = this.array(id, count);
-    const coded = contains(formula, ({ kind }) => kind === 'text')
-      ? rewrite(formula, (node) => (node.kind === 'text' ? constant(this.batch.codeOf(node.text)) : undefined))
-      : formula;
+    if (!this.evaluator) throw new Error('A plan with formulas needs an evaluator');
     if (count > 0)
-      compile([coded], [], { rows: count, columns: inputs })([], ([block], first, rows) =>
-        values.set(block.subarray(0, rows), first),
-      );
+      this.evaluator(formula, { rows: count, columns: inputs }, (label) => this.batch.codeOf(label), values);
     return values;
   }
 
@@ -210,12 +217,17 @@ function lookUp(codes: Float64Array, known: number[], groups: Int32Array, groupA
   }
 }
 
-/** A row for which the condition cannot be told is missing. */
-function applyFilter(kept: Float64Array, groups: Int32Array): void {
+/** A row for which the condition cannot be told is missing. Returns how many rows it drops. */
+function applyFilter(kept: Float64Array, groups: Int32Array): number {
+  let dropped = 0;
   for (let row = 0; row < kept.length; row++) {
-    const drops = -Number(kept[row] === 0);
-    groups[row] = ((groups[row] | -Number(kept[row] !== kept[row])) & ~drops) | (FILTERED & drops);
+    const size = Math.abs(kept[row]);
+    const drops = (0 - +(size <= 0)) | 0;
+    const isOpen = (+(size >= 0) - 1) | 0;
+    groups[row] = ((groups[row] | isOpen) & ~drops) | (FILTERED & drops);
+    dropped = (dropped - drops) | 0;
   }
+  return dropped;
 }
 
 function hasGapAt(columns: Float64Array[], row: number): boolean {
