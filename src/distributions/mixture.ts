@@ -42,7 +42,7 @@ export function mixtureOf(base: Family, count: number): Mixture {
   const numbered = (formula: string, k: number): string => formula.replace(/\b[a-z]\w*\b(?!\()/gi, (name) => name + k);
   return {
     id: base.id,
-    name: `mixture of ${count} ${base.name}`,
+    name: `${count}-component ${base.name} mixture`,
     support: base.support,
     parameters: numbers.flatMap((k) => [
       ...(k < count ? [{ name: `weight${k}`, symbol: `w_${k}`, kind: 'share' as const }] : []),

@@ -58,12 +58,11 @@ export class Estimator {
       level,
       method: found.method,
     };
-    const isOpen = (j: number): boolean => !this.parameterInterval(j).ends.every(Number.isFinite);
     const isSymmetric =
       hasErrors &&
       !turning &&
       !quantity.uses.every((j) => atBound.includes(j)) &&
-      !(inherited ? isOpen(only) : found && !found.ends.every(Number.isFinite) && !quantity.transform);
+      !(inherited ? this.isOpen(only) : found && !found.ends.every(Number.isFinite) && !quantity.transform);
     if (!isSymmetric || !Number.isFinite(se) || covariance.length === 0) return { value, interval };
     const shares = quantity.isParameter && estimation.parameters[only].isInput ? [] : sharesOf(estimation, components);
     return {
@@ -89,6 +88,12 @@ export class Estimator {
       this.parameterIntervals.get(j) ?? this.estimation.parameters[j].pivot?.(this.level) ?? this.profileParameter(j);
     this.parameterIntervals.set(j, known);
     return known;
+  }
+
+  /** Whether the data leaves a parameter without a limit on one side. Zero is a limit, though its logarithm is infinite. */
+  isOpen(j: number): boolean {
+    const { toValue } = this.estimation.parameters[j].transform;
+    return this.parameterInterval(j).ends.some((end) => !Number.isFinite(end) && !Number.isFinite(toValue(end)));
   }
 
   private profileParameter(j: number): Ends {
@@ -197,8 +202,15 @@ export class Estimator {
     };
     const tolerance = this.tolerance > TOLERANCE ? this.tolerance / 2 : undefined;
     const ends = quantityEnds(estimation, standardised, tangent, z, tolerance, OPEN * SOFTNESS);
+    // An end on the wrong side of the estimate was reached through infinity, as across a pole.
+    const valueOf = (end: number, side: number): number => {
+      const distance = unit * SOFTNESS * Math.sinh(end / SOFTNESS);
+      const isOpen =
+        side * end < -1e-3 || side * end >= OPEN * SOFTNESS || Math.abs(distance) > (transform.reach ?? Infinity);
+      return transform.toValue(isOpen ? side * Infinity : centre + distance);
+    };
     return {
-      ends: ends.map((end) => transform.toValue(centre + unit * SOFTNESS * Math.sinh(end / SOFTNESS))) as Range,
+      ends: [valueOf(ends[0], -1), valueOf(ends[1], 1)],
       method: PROFILE,
     };
   }
@@ -246,8 +258,9 @@ function blurOf(optimum: Optimum): number {
   return 1e4 * roundingOf(optimum);
 }
 
-function signed({ toCoordinate, toValue, slope }: Transform, sign: number): Transform {
+function signed({ toCoordinate, toValue, slope, reach }: Transform, sign: number): Transform {
   return {
+    reach,
     toCoordinate: (value) => sign * toCoordinate(sign * value),
     toValue: (at) => sign * toValue(sign * at),
     slope: (value) => slope(sign * value),

@@ -52,8 +52,17 @@ export function modesOf(estimation: Estimation, priors: ProperPrior[]): Estimati
       return moved === undefined || Number.isNaN(moved) ? theta[j] : moved;
     });
   const bounds = boundsOf(estimation);
+  // The far side of zero can hold a second mode, unless the sign is a mere label.
+  const isLabel = parameters.map((_, j) => isEven(estimation, estimation.term, j));
+  const mirrors = parameters.flatMap(({ name, keepsSign }, j) =>
+    keepsSign &&
+    !isLabel[j] &&
+    priors.some((each) => each.name === name && each.prior.cdf(0) * each.prior.cdf(0, 'upper') > 1e-4)
+      ? [optimum.theta.with(j, -optimum.theta[j])]
+      : [],
+  );
   const starts = [
-    ...[optimum.theta, ...otherStarts, ...otherModes].map((theta) => within(theta, 0.4999)),
+    ...[optimum.theta, ...otherStarts, ...otherModes, ...mirrors].map((theta) => within(theta, 0.4999)),
     within(optimum.theta, 0),
   ];
   const optima = starts
@@ -68,7 +77,7 @@ export function modesOf(estimation: Estimation, priors: ProperPrior[]): Estimati
   const modes: Estimation[] = [];
   for (const found of major) {
     const isKnown = modes.some(({ optimum: { theta, factor } }) => {
-      const gaps = theta.map((at, j) => Math.abs(found.theta[j]) - Math.abs(at));
+      const gaps = theta.map((at, j) => (isLabel[j] ? Math.abs(found.theta[j]) - Math.abs(at) : found.theta[j] - at));
       return Math.hypot(...factor.map((row) => dot(gaps, row))) < SAME_MODE;
     });
     // The curvature holds on a bound too, as a guide for proposals.
@@ -92,12 +101,20 @@ export function regionOf(
   const { theta } = mode.optimum;
   // With the scatter at its best for each point, −2 ln L is n ln(deviance).
   const rise = dispersion ? optimum.value * Math.expm1(FLAT_RISE / dispersion.count) : FLAT_RISE;
-  return mode.parameters.map(({ bounds, keepsSign }, j): Range => {
+  return mode.parameters.map(({ bounds }, j): Range => {
     if (isFlat(j) && !isProper) {
       if (mode.unidentifiable.includes(j)) return bounds;
       return parameterEnds(mode, j, Math.sqrt(Math.max(rise, FLAT_RISE)));
     }
-    const isEven = keepsSign && Math.abs(term.value(theta.with(j, -theta[j])) - term.value(theta)) < 1e-6;
-    return !isEven ? bounds : theta[j] > 0 ? [Math.max(bounds[0], 0), bounds[1]] : [bounds[0], Math.min(bounds[1], 0)];
+    return !isEven(mode, term, j)
+      ? bounds
+      : theta[j] > 0
+        ? [Math.max(bounds[0], 0), bounds[1]]
+        : [bounds[0], Math.min(bounds[1], 0)];
   });
+}
+
+/** Whether a term is the same for either sign of a parameter, as it is for a width. */
+function isEven({ parameters, optimum: { theta } }: Estimation, term: Term, j: number): boolean {
+  return parameters[j].keepsSign === true && Math.abs(term.value(theta.with(j, -theta[j])) - term.value(theta)) < 1e-6;
 }

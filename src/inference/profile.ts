@@ -18,12 +18,14 @@ export interface Profile {
   scale: number;
   /** The values that the quantity can take. */
   bounds?: Range;
+  /** Beyond this distance from the estimate, an end counts as open. */
+  reach?: number;
   /** In standard errors. The last secant step makes the ends a good deal closer than this. */
   tolerance?: number;
 }
 
 /** An end further than this many first steps from the estimate counts as open. */
-const HORIZON = 1e9;
+const HORIZON = 1e6;
 /** Beyond this cost the errors are far smaller than the values, and every pass over the data counts. */
 export const MANY_ROWS = 5000;
 /** The width of the penalty that holds a quantity, in its standard errors. */
@@ -35,7 +37,11 @@ export function profileEnds(profile: Profile, z: number): Range {
   return [endTowards(low, profile, z), endTowards(high, profile, z)];
 }
 
-function endTowards(bound: number, { rise, estimate, scale, tolerance = 1e-6 }: Profile, z: number): number {
+function endTowards(
+  bound: number,
+  { rise, estimate, scale, reach = HORIZON * scale, tolerance = 1e-6 }: Profile,
+  z: number,
+): number {
   // The root of the rise is nearly a straight line in the value, so secants find its crossing in two or three steps.
   const excess = (value: number): number => {
     const root = Math.sqrt(Math.max(rise(value), 0));
@@ -44,8 +50,9 @@ function endTowards(bound: number, { rise, estimate, scale, tolerance = 1e-6 }: 
   const room = Math.abs(bound - estimate);
   let inside: Probe = [estimate, -z];
   let distance = z * scale;
-  for (let step = 0; inside[0] !== bound && distance < HORIZON * scale; step++) {
-    const value = distance < room ? estimate + Math.sign(bound - estimate) * distance : bound;
+  for (let step = 0, isLast = !(room > 0 && distance > 0); !isLast; step++) {
+    isLast = !(distance < Math.min(room, reach));
+    const value = isLast && room <= reach ? bound : estimate + Math.sign(bound - estimate) * Math.min(distance, reach);
     const probe: Probe = [value, excess(value)];
     if (probe[1] >= 0) return findRoot(excess, inside, probe, tolerance);
     if (probe[1] >= -tolerance && value !== bound) return crossing(inside, probe);
@@ -69,7 +76,7 @@ export function roughError({ covariance, optimum, term }: Estimation, j: number)
 /** The profile-likelihood interval of a coordinate: it is held at trial values, and the others descend to their best. */
 export function parameterEnds(estimation: Estimation, j: number, z: number): Range {
   const { parameters, optimum, covariance, term } = estimation;
-  const { bounds, keepsSign, rise: exact } = parameters[j];
+  const { bounds, keepsSign, transform, rise: exact } = parameters[j];
   const [estimate, scale] = [optimum.theta[j], roughError(estimation, j)];
   if (exact) return profileEnds({ rise: exact, estimate, scale, bounds }, z);
 
@@ -84,7 +91,10 @@ export function parameterEnds(estimation: Estimation, j: number, z: number): Ran
     isZeroBarred ??= rise(estimate / 2) > z * z || rise(estimate / 1000) > z * z;
     return isZeroBarred ? Infinity : rise(value);
   };
-  const ends = profileEnds({ rise: signed, estimate, scale, bounds, tolerance: toleranceFor(term) }, z);
+  const ends = profileEnds(
+    { rise: signed, estimate, scale, bounds, reach: transform.reach, tolerance: toleranceFor(term) },
+    z,
+  );
   if (!term.barriers?.length) return ends;
   // A soft barrier lets an end that belongs at zero slip just past it.
   const slip = 1e-3 * Math.max(...ends.filter(Number.isFinite).map((end) => Math.abs(end - estimate)));

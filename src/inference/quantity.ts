@@ -11,10 +11,12 @@ export interface Transform {
   toValue: (coordinate: number) => number;
   /** d value / d coordinate, at a value. */
   slope: (value: number) => number;
+  /** An interval whose end lies this far along the coordinate is open, since values soon overflow beyond it. */
+  reach?: number;
 }
 
 export const IDENTITY: Transform = { toCoordinate: (value) => value, toValue: (at) => at, slope: () => 1 };
-export const LOG: Transform = { toCoordinate: Math.log, toValue: Math.exp, slope: (value) => value };
+export const LOG: Transform = { toCoordinate: Math.log, toValue: Math.exp, slope: (value) => value, reach: 40 };
 export const LOGIT: Transform = {
   toCoordinate: (p) => Math.log(p / (1 - p)),
   toValue: (at) => 1 / (1 + Math.exp(-at)),

@@ -54,7 +54,7 @@ export function doubtsAbout(estimator: Estimator): string[] {
   const profiled = [...parameters.keys()].filter(
     (j) => degrees > 0 && !unidentifiable.includes(j) && !withheld.includes(j) && !parameters[j].isInput,
   );
-  const open = profiled.filter((j) => !estimator.parameterInterval(j).ends.every(Number.isFinite));
+  const open = profiled.filter((j) => estimator.isOpen(j));
   if (open.length > 0) {
     const consequence =
       open.length > 1 ? 'their intervals have an open end, so they have' : 'its interval has an open end, so it has';

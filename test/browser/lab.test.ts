@@ -35,7 +35,7 @@ test('g comes from a spring, with its error and a verdict', async () => {
   await shown().toMatch(/a 4\.457 ± 0\.015.*Errors come from the error bars/);
   await openSettings('a');
   await press('Use as an input');
-  await shown().toContain('Kept as inputs: a');
+  await shown().toContain('Kept as an input: a');
 
   await control('y').selectOption({ label: 'Formula…' });
   await type('Formula for y', 'T^2');
@@ -55,7 +55,7 @@ test('g comes from a spring, with its error and a verdict', async () => {
 test('an unknown is read back from an assay, by keyboard alone', async () => {
   await fitCurve('simulated-assay.csv', 'Dose and response');
   await shown().toMatch(/EC50 12\.(1|09) ± /);
-  await editor.run('View: Focus Second Editor Group');
+  await editor.page.keyboard.press('Control+2');
   await tabTo('+ Read from the curve');
   await editor.page.keyboard.press('Enter');
   await tabTo('Read x back from y');
@@ -74,7 +74,7 @@ test('a treatment is found to change Km', async () => {
 test('a column of failures is asked about, and the survivors then count', async () => {
   await editor.open('simulated-lifetimes.csv');
   await editor.run('Stima: Fit Distribution');
-  await editor.page.getByText('1 is the event', { exact: true }).or(editor.panel.getByText('1 is the event')).click();
+  await press('1 is the event');
   await control('Family').selectOption('weibull');
   await shown().toMatch(/Shape 1\.86 ± .* Scale 897 ± .*Share surviving/);
 });
@@ -82,6 +82,7 @@ test('a column of failures is asked about, and the survivors then count', async 
 test('a typed density without a finite area asks for its window', async () => {
   await editor.open('simulated-angles.csv');
   await editor.run('Stima: Fit Distribution');
+  await shown().toContain('600 values');
   await press('More options');
   await type('Typed density', '1 + a*x^2');
   await shown().toContain('The density has no finite area');
@@ -108,6 +109,6 @@ test('a window is dragged on the histogram', async () => {
 test('where no family fits, the ranking offers a mixture', async () => {
   await editor.open('simulated-mixture.csv');
   await editor.run('Stima: Fit Distribution');
-  await press('Fit a mixture of 2 normal distributions');
+  await press('Fit a 2-component normal mixture');
   await shown().toMatch(/Normal mixture.*Weight 2/);
 });

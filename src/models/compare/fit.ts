@@ -64,7 +64,7 @@ export function compareRuns(summaries: Summary[], options: Options): JointFit | 
   if (comparisons.some(({ difference: { interval } }) => interval?.low === -Infinity))
     notes.push({
       code: 'too-few',
-      message: 'Some have too few repeats to show any change. It takes at least 4 in each run.',
+      message: `Some have too few repeats to show any change. It takes at least ${FEWEST_REPEATS} in each run.`,
       warning: true,
     });
   const overall = later.flatMap((name) => overallOf(name, comparisons, options.level));
@@ -103,11 +103,13 @@ function compared(first: Run, other: Run, level: number): Omit<Comparison, 'grou
   return { difference: shift((value) => value), ...(isPositive && { ratio: exponentiated(shift(Math.log)) }), pValue };
 }
 
+const FEWEST_REPEATS = 4;
+
 /** From the two values about √n ranks to each side of the median (Price and Bonett, 2001). */
 function medianError(ascending: Float64Array): number {
   const n = ascending.length;
   const rank = Math.max(Math.round((n + 1) / 2 - Math.sqrt(n)), 1);
-  return n > 1
+  return n >= FEWEST_REPEATS
     ? (ascending[n - rank] - ascending[rank - 1]) / (-2 * normalQuantile(betaCdf(0.5, rank, n - rank + 1, 'upper')))
     : Infinity;
 }

@@ -4,7 +4,7 @@ import { evaluate } from '../../formula/expression';
 import type { Estimation } from '../../inference/estimation';
 import type { Inference, Questions } from '../../inference/infer';
 import { constantQuantity, formulaQuantity, parameterQuantities, type Quantities } from '../../inference/quantity';
-import { byName } from '../../inference/settings';
+import { byName, wantsPosterior } from '../../inference/settings';
 import { meansOf } from '../../likelihood/regression';
 import { mapRecord } from '../../protocol/records';
 import type { Fit, Note } from '../../protocol/result';
@@ -78,7 +78,7 @@ export function reportedAtZero(
         new Map(curve.parameters.map((name) => [name, names.includes(name) ? round(name) : estimates[name].value])),
       );
     const needsMore =
-      !options.priors &&
+      !wantsPosterior(options) &&
       missWith((name) => asShown(estimates[name])) > VISIBLE &&
       missWith((name) => estimates[name].value) < INVISIBLE;
     const digits = needsMore

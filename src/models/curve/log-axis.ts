@@ -43,7 +43,11 @@ export interface XScale {
 }
 
 /** Logarithmic for a dose, and for values that would otherwise crowd into one corner. */
-export function logarithmicX(columns: Series[], isUsual: boolean = false, view: View): XScale | undefined {
+export function logarithmicX(
+  columns: Pick<Series, 'values' | 'min' | 'max'>[],
+  isUsual: boolean = false,
+  view: View,
+): XScale | undefined {
   const lowest = Math.min(
     ...columns.map(({ values, min: least }) => (least > 0 ? least : (min(values, (x: number) => x || Infinity) ?? 0))),
   );

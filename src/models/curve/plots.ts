@@ -42,7 +42,16 @@ export function curvePlots({ state, fit, options: { level } }: Group, view: View
   const predictions = fit.predictions ?? [];
   const asked = predictions.map(({ x }) => x.value);
   const span: Range = [Math.min(across.min, ...asked), Math.max(across.max, ...asked)];
-  const scale = rows.abscissa && logarithmicX([rows.abscissa], curve.preset?.isLogarithmic, view);
+  const scale =
+    rows.abscissa &&
+    logarithmicX(
+      [
+        rows.abscissa,
+        { values: Float64Array.from([across.max, ...asked]), min: Math.min(across.max, ...asked), max: span[1] },
+      ],
+      curve.preset?.isLogarithmic,
+      view,
+    );
   const graph = rows.abscissa
     ? { label: 'Fit', ...graphOf(state, scale?.positions(span, POSITIONS) ?? spaced(span, POSITIONS)) }
     : { label: 'Perfect agreement', line: { x: span, y: span } };

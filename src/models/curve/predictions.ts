@@ -59,7 +59,7 @@ export function predictionsOf(
     ...warn(
       'extrapolated',
       predictions.map(({ x }) => x.value).filter((x) => x < abscissa.min || x > abscissa.max),
-      (list) => `${abscissa.name} = ${list} lies outside the data, where the formula is untested.`,
+      (list) => `The data does not reach ${abscissa.name} = ${list}, so the formula is untested there.`,
     ),
   ];
   return { predictions, notes };
@@ -69,27 +69,22 @@ function valueAt({ problem: { shape } }: CurveFit, theta: number[], x: number, e
   return evaluate(expression, (name) => theta[shape.parameters.indexOf(name)] ?? x);
 }
 
-/** Within the data, or else the nearest within ten times its span. */
+/** Within the data, or else the nearest within ten times its span that no pole of the formula cuts off. */
 function crossingsOf(fitted: CurveFit, y: number): number[] {
   const { min = 0, max = 0 } = fitted.problem.rows.abscissa ?? {};
   const gap = (x: number): number => valueAt(fitted, fitted.optimum.theta, x) - y;
-  const between = (low: number, high: number): number[] =>
-    pairs(spaced([low, high], 501).map((x): [number, number] => [x, gap(x)]))
+  const signChanges = (from: number, to: number): number[] =>
+    pairs(spaced([from, to], 501).map((x): [number, number] => [x, gap(x)]))
       .filter(([before, after], i) => before[1] * after[1] < 0 || after[1] === 0 || (i === 0 && before[1] === 0))
-      .map(([before, after]) => findRoot(gap, before, after, 0))
-      .filter((x) => Math.abs(gap(x)) <= 1e-6 * Math.abs(y || 1));
-  const within = between(min, max);
-  const beyond =
-    within.length > 0
-      ? []
-      : [
-          ...between(Math.max(min - 10 * (max - min), min >= 0 && Number.isNaN(gap(-max)) ? 0 : -Infinity), min),
-          ...between(max, max + 10 * (max - min)),
-        ];
-  return [
-    ...within,
-    ...beyond.sort((a, b) => Math.abs(a - (min + max) / 2) - Math.abs(b - (min + max) / 2)).slice(0, 1),
-  ];
+      .map(([before, after]) => findRoot(gap, before, after, 0));
+  const isRoot = (x: number): boolean => Math.abs(gap(x)) <= 1e-6 * Math.abs(y || 1);
+  const within = signChanges(min, max).filter(isRoot);
+  if (within.length > 0) return within;
+  const lowest = Math.max(min - 10 * (max - min), min >= 0 && Number.isNaN(gap(-max)) ? 0 : -Infinity);
+  const beyond = [signChanges(min, lowest), signChanges(max, max + 10 * (max - min))]
+    .flatMap((outwards) => outwards.slice(0, 1))
+    .filter(isRoot);
+  return beyond.sort((a, b) => Math.abs(a - (min + max) / 2) - Math.abs(b - (min + max) / 2)).slice(0, 1);
 }
 
 /** The root of f(x) = y + σ·ε near a known one, where ε is the reading's own error. A probability is no reading, and has none. */

@@ -138,7 +138,7 @@ function offerMixtures([best, ...others]: FamilyFit[], { level }: DistributionOp
     .filter((mixture) => bicOf(mixture) < bicOf(best) - CLEAR_GAIN)
     .sort((a, b) => bicOf(a) - bicOf(b));
   const fixes = better.slice(0, 2).map(({ family }): Fix => ({
-    label: `Fit a ${family.name} distributions`,
+    label: `Fit a ${family.name}`,
     options: { family: family.id, components: 2 },
   }));
   return {

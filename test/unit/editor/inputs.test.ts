@@ -69,8 +69,8 @@ describe('kept estimates', () => {
     ];
     expect([back.value, back.se]).toEqual([near(tau.value, 6), near(tau.se, 5)]);
     expect(originNotes(session).map(({ message }) => message)).toEqual([
-      'A is A from a fit.',
-      'area is area from a fit.',
+      'A comes from a fit.',
+      'area comes from a fit.',
     ]);
     expect(kept.labels).toEqual([]);
   });

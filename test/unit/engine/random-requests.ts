@@ -114,13 +114,26 @@ export const REQUESTS = {
     { columns: { x: 't', y: 'v', by: 'g' }, options: { preset: 'michaelis-menten', shared: ['Km'], given } },
     {
       prepare: { errors: [{ v: 0.3 }, { t: 0.1, v: 0.3 }] },
-      options: { ...about('Vmax'), shared: [['Vmax'], ['Km', 'Vmax']], formula: ['Vmax*x/(Km*c + x)'], invert: [[5]] },
+      options: {
+        ...about('Vmax'),
+        shared: [['Vmax'], ['Km', 'Vmax']],
+        formula: ['Vmax*x/(Km*c + x)'],
+        invert: [[5, 20]],
+      },
     },
   ),
   'k of n': requestsOf(
     'curve',
     { columns: { x: 't', y: 'hits', trials: '12 + 0*t' }, options: { preset: 'dose-response', given } },
-    { options: { ...about('EC50'), fixed: [{ Bottom: 0, Top: 1 }], likelihood: ['binomial'], at: [[3]] } },
+    {
+      options: {
+        ...about('EC50'),
+        fixed: [{ Bottom: 0, Top: 1 }],
+        likelihood: ['binomial'],
+        at: [[0, 3]],
+        invert: [[0.5]],
+      },
+    },
   ),
   'a Poisson line': requestsOf(
     'poisson-line',
@@ -143,7 +156,10 @@ export const REQUESTS = {
       options: {
         ...about('expectedValue'),
         family: ['lognormal', 'gamma', 'normal', undefined],
-        range: [[1, null]],
+        range: [
+          [1, null],
+          [0, 9],
+        ],
         percentile: [10, 99],
         above: [6],
         priors: [{}],
