@@ -4,22 +4,28 @@ import { Peers } from '../peers';
 import { milliseconds, printRaces } from '../print';
 import { race } from '../race';
 
-const normal = randomNormal.source(randomLcg(0.3))();
-
 /** Errors in both x and y against iminuit, and many groups with a parameter in common. */
 export async function run(): Promise<void> {
   const peers = new Peers('lab');
-  const races = {
-    'Straight line': await withErrorsInX(peers, 'line', (x) => 2 * x + 1, { m: 1.5, q: 2 }),
-    Decay: await withErrorsInX(peers, 'exponential-background', (x) => 80 * Math.exp(-x / 3) + 5, {
-      A: 60,
-      tau: 4,
-      B: 3,
-    }),
-  };
+  const races: Record<string, Record<string, number>> = {};
+  // V8 compiles Stima's code as it runs, whereas the peer's loop is compiled beforehand.
+  for (const [when, warmUps] of [
+    ['first calls', 4],
+    ['after 100 calls', 100],
+  ] as const) {
+    races[`Straight line, ${when}`] = await withErrorsInX(peers, 'line', (x) => 2 * x + 1, { m: 1.5, q: 2 }, warmUps);
+    races[`Decay, ${when}`] = await withErrorsInX(
+      peers,
+      'exponential-background',
+      (x) => 80 * Math.exp(-x / 3) + 5,
+      { A: 60, tau: 4, B: 3 },
+      warmUps,
+    );
+  }
   peers.close();
   printRaces('Errors in x and y on 10,000 points, from the same start, with profile intervals', races);
 
+  const normal = randomNormal.source(randomLcg(0.4))();
   const by = Float64Array.from({ length: 200 * 12 }, (_, row) => Math.floor(row / 12));
   const x = by.map((_, row) => 0.02 * 1.5 ** (row % 12));
   const y = x.map((at, row) => ((150 + by[row] / 2) * at) / (0.1 + at) + 5 * normal());
@@ -34,7 +40,9 @@ async function withErrorsInX(
   preset: string,
   truth: (x: number) => number,
   start: Record<string, number>,
+  warmUps: number,
 ): Promise<Record<string, number>> {
+  const normal = randomNormal.source(randomLcg(0.3))();
   const exact = Float64Array.from({ length: 10_000 }, (_, row) => row / 1000);
   const [sx, sy] = [exact.map((at) => 0.02 + at / 500), exact.map((_, row) => 0.3 + (row % 5) / 20)];
   const x = exact.map((at, row) => at + sx[row] * normal());
@@ -47,6 +55,6 @@ async function withErrorsInX(
       Stima: () => stimaLap(request, { x, y, sx, sy }, reading(Object.keys(start), withEnds)),
       'iminuit with numba and minos': () => peers.call('with_iminuit', start),
     },
-    { rounds: 10, warmUps: 4, tolerance: 1e-3 },
+    { rounds: 10, warmUps, tolerance: 1e-3 },
   );
 }

@@ -19,25 +19,63 @@ export function kernelOf(operation: Operation): Kernel {
   );
 }
 
-/** A loop shared between operations would make a call for each element, so the common ones have their own. */
+/**
+ * A loop shared between operations would make a call for each element, so the common ones have their own. The
+ * cheapest take four at a time, since V8's checks on each turn of a loop cost as much as their arithmetic.
+ */
 const OWN_LOOPS: Partial<Record<Operation, Kernel>> = {
   '+': (out, count, a, b) => {
-    for (let i = 0; i < count; i++) out[i] = a[i] + b[i];
+    let i = 0;
+    for (; i + 3 < count; i += 4) {
+      out[i] = a[i] + b[i];
+      out[i + 1] = a[i + 1] + b[i + 1];
+      out[i + 2] = a[i + 2] + b[i + 2];
+      out[i + 3] = a[i + 3] + b[i + 3];
+    }
+    for (; i < count; i++) out[i] = a[i] + b[i];
   },
   '-': (out, count, a, b) => {
-    for (let i = 0; i < count; i++) out[i] = a[i] - b[i];
+    let i = 0;
+    for (; i + 3 < count; i += 4) {
+      out[i] = a[i] - b[i];
+      out[i + 1] = a[i + 1] - b[i + 1];
+      out[i + 2] = a[i + 2] - b[i + 2];
+      out[i + 3] = a[i + 3] - b[i + 3];
+    }
+    for (; i < count; i++) out[i] = a[i] - b[i];
   },
   '*': (out, count, a, b) => {
-    for (let i = 0; i < count; i++) out[i] = a[i] * b[i];
+    let i = 0;
+    for (; i + 3 < count; i += 4) {
+      out[i] = a[i] * b[i];
+      out[i + 1] = a[i + 1] * b[i + 1];
+      out[i + 2] = a[i + 2] * b[i + 2];
+      out[i + 3] = a[i + 3] * b[i + 3];
+    }
+    for (; i < count; i++) out[i] = a[i] * b[i];
   },
   '/': (out, count, a, b) => {
-    for (let i = 0; i < count; i++) out[i] = a[i] / b[i];
+    let i = 0;
+    for (; i + 3 < count; i += 4) {
+      out[i] = a[i] / b[i];
+      out[i + 1] = a[i + 1] / b[i + 1];
+      out[i + 2] = a[i + 2] / b[i + 2];
+      out[i + 3] = a[i + 3] / b[i + 3];
+    }
+    for (; i < count; i++) out[i] = a[i] / b[i];
   },
   '^': (out, count, a, b) => {
     for (let i = 0; i < count; i++) out[i] = a[i] ** b[i];
   },
   negate: (out, count, a) => {
-    for (let i = 0; i < count; i++) out[i] = -a[i];
+    let i = 0;
+    for (; i + 3 < count; i += 4) {
+      out[i] = -a[i];
+      out[i + 1] = -a[i + 1];
+      out[i + 2] = -a[i + 2];
+      out[i + 3] = -a[i + 3];
+    }
+    for (; i < count; i++) out[i] = -a[i];
   },
   exp: exponentials,
   ln: (out, count, a) => {

@@ -102,5 +102,12 @@ function dot(block: Float64Array, a: number, b: number, count: number): number {
 }
 
 function addMultiple(block: Float64Array, to: number, factor: number, from: number, count: number): void {
-  for (const end = to + count; to < end; to++, from++) block[to] += factor * block[from];
+  const end = to + count;
+  for (; to + 3 < end; to += 4, from += 4) {
+    block[to] += factor * block[from];
+    block[to + 1] += factor * block[from + 1];
+    block[to + 2] += factor * block[from + 2];
+    block[to + 3] += factor * block[from + 3];
+  }
+  for (; to < end; to++, from++) block[to] += factor * block[from];
 }

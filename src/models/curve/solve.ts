@@ -44,14 +44,16 @@ export function solve(problem: Problem, given: Map<string, number>, hint?: numbe
         rows: { ...rows, sigma: rows.sigma?.includes(0) ? undefined : rows.sigma },
       }
     : problem;
-  const [term, plainTerm] = [termOf(problem), errorSources && termOf(plain)];
-  const found = bestOptimum(plain, plainTerm ?? term, start, hint);
-  return finishFit(
-    problem,
-    term,
-    errorSources && found.value < Infinity ? { ...found, ...minimise(term, found.theta, effortFor(problem)) } : found,
-    start,
-  );
+  const term = termOf(problem);
+  const theta = problem.shape.parameters.map((name) => start.get(name) ?? NaN);
+  // With many rows, a full start that leads to a proper fit is not checked against a search.
+  if (term.cost > MANY_ROWS && !term.isQuadratic && !theta.some(Number.isNaN)) {
+    const direct = descendCoarseToFine(plain, term, theta);
+    if (isSound(problem, direct)) return finishFit(problem, term, direct, start);
+  }
+  const found = bestOptimum(plain, errorSources ? termOf(plain) : term, start, hint);
+  const last = errorSources && found.value < Infinity ? minimise(term, found.theta, effortFor(problem)) : found;
+  return finishFit(problem, term, { ...found, ...last }, start);
 }
 
 /** Downhill from the fit of a like problem, without a search. Undefined if that leads to no proper fit. */
@@ -97,8 +99,7 @@ function bestOptimum(problem: Problem, term: Term, start: Map<string, number>, h
   if (term.isQuadratic) return minimise(term, given, effort);
 
   const isComplete = shape.parameters.every((name) => start.has(name));
-  const direct = isComplete ? [descendCoarseToFine(problem, term, given)] : [];
-  if (term.cost > MANY_ROWS && direct.some((optimum) => isSound(problem, optimum))) return direct[0];
+  const direct = isComplete ? [minimise(term, given, { ...effort, damping: 1e-3 })] : [];
 
   const isPlaced = shape.parameters.some((name, j) => start.has(name) && !shape.linear[j]);
   const optima = [...direct, ...searchOptima(problem, term, start), ...(hint ? [minimise(term, hint, effort)] : [])];
@@ -152,7 +153,7 @@ function descendCoarseToFine(problem: Problem, term: Term, start: number[]): Opt
   const { shape, rows, noise } = problem;
   const effort = effortFor(problem);
   const cautious = { ...effort, damping: 1e-3 };
-  if (term.cost <= MANY_ROWS || !rows.abscissa) return minimise(term, start, cautious);
+  if (!rows.abscissa) return minimise(term, start, cautious);
   const rough = minimise(regressionTerm(shape, smaller(problem, FEW_ROWS), noise), start, {
     ...cautious,
     relative: 1e-8,

@@ -128,9 +128,11 @@ function allowingForOthers(fits: DistributionFit[]): DistributionFit {
 /** A mixture is offered if it gains this much in BIC, which is very strong evidence (Kass and Raftery, 1995). */
 const CLEAR_GAIN = 10;
 
-function offerMixtures([best, ...others]: FamilyFit[], { level }: DistributionOptions): Note {
+function offerMixtures([best, ...others]: FamilyFit[], { level, isAbridged }: DistributionOptions): Note {
   const bicOf = (each: FamilyFit): number => criteriaOf(each).bic;
-  const bases = [best, ...others].filter(({ family }) => ['normal', 'lognormal', 'poisson'].includes(family.id));
+  const bases = [best, ...others].filter(
+    ({ family }) => !isAbridged && ['normal', 'lognormal', 'poisson'].includes(family.id),
+  );
   const mixtures = bases
     .map(({ family, data }) => maximise(mixtureOf(family, 2), data, { level }))
     .filter((outcome): outcome is FamilyFit => !isUnfit(outcome));
