@@ -11,7 +11,7 @@ interface Suite {
 const SUITES = path.join(__dirname, 'suites');
 
 main(process.argv.slice(2)).catch((error: unknown) => {
-  console.error(error instanceof Error ? error.message : error);
+  console.error(error);
   process.exit(1);
 });
 

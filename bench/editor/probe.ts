@@ -19,13 +19,13 @@ const actions = {
     return Date.now();
   },
 
-  /** Opens a webview that does nothing but clear a canvas: what VS Code itself takes. */
+  /** Opens a webview that does nothing but reset a canvas: what VS Code itself takes. */
   openBlank(): number {
     const start = Date.now();
     const { webview } = vscode.window.createWebviewPanel('blank', 'Blank', vscode.ViewColumn.Beside, {
       enableScripts: true,
     });
-    webview.html = `<canvas id="c"></canvas><script>requestAnimationFrame(() => c.getContext('2d').clearRect(0, 0, 1, 1))</script>`;
+    webview.html = `<canvas id="c"></canvas><script>requestAnimationFrame(() => c.getContext('2d').setTransform())</script>`;
     return start;
   },
 
@@ -71,6 +71,8 @@ export function activate(): void {
     const [name, ...args] = (await json(request)) as [keyof Actions, ...unknown[]];
     response.end(JSON.stringify(await Reflect.apply(actions[name], undefined, args)));
   });
+  // A connection that closed just as a request set out would fail that request.
+  server.keepAliveTimeout = 0;
   server.listen(0, '127.0.0.1', () => {
     const file = vscode.Uri.joinPath(vscode.workspace.workspaceFolders![0].uri, '.probe');
     writeFileSync(file.fsPath, String((server.address() as AddressInfo).port));

@@ -9,12 +9,12 @@ import type { Actions } from './probe';
 const PROBE = path.resolve('.cache/probe');
 const SETTLE_MS = 3000;
 
-/** Runs in every frame: notes the time at which the frame that last cleared a canvas in sight was done. */
+/** Runs in every frame: notes the time at which the frame that last began to paint a canvas in sight was done. */
 const NOTE_PAINTS = `{
-  const { clearRect } = CanvasRenderingContext2D.prototype;
-  CanvasRenderingContext2D.prototype.clearRect = function (...args) {
+  const { setTransform } = CanvasRenderingContext2D.prototype;
+  CanvasRenderingContext2D.prototype.setTransform = function (...args) {
     if (this.canvas.getBoundingClientRect().top < innerHeight) setTimeout(() => (window.paintedAt = Date.now()));
-    clearRect.apply(this, args);
+    setTransform.apply(this, args);
   };
 }`;
 

@@ -118,8 +118,6 @@ async function largeData(watch: Stopwatch): Promise<void> {
 
     await watch.ask('start', 'stima.distribution', touched(values(1e6, round)));
     note('Cancel to the notice', await watch.cancel());
-    // Removing the plots clears their canvases, which must not pass for the next paint.
-    await sleep(500);
   }
 }
 
