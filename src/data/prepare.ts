@@ -93,7 +93,10 @@ export class Preparer {
   private markMissingCodes(): boolean {
     const { slots, missing = [] } = this.batch.wanted;
     let found = false;
-    for (const code of missing.map((each) => (each === '' ? NaN : Number(each))).filter(Number.isFinite)) {
+    for (const code of missing
+      .filter((each) => String(each).trim() !== '')
+      .map(Number)
+      .filter(Number.isFinite)) {
       slots.forEach(({ part }, slot) => {
         const column = this.batch.column(slot);
         for (let row = -1; part === 'number' && (row = column.indexOf(code, row + 1)) >= 0; found = true)

@@ -136,8 +136,10 @@ function readMeasurement(text: string): Numeral | undefined {
   if (short) {
     const [, digits, decimals = '', last, exponent, unit] = short;
     const value = readNumeral(digits + exponent + unit);
-    const size = Number(`${last}e${Number(exponent.slice(1)) - decimals.length}`);
-    return value && { ...value, error: { '.': size, ',': size } };
+    // Digits after a thousands mark are no decimals: 1,234(5) may be 1234 ± 5.
+    const sizeWith = (mark: DecimalMark): number =>
+      Number(`${last}e${Number(exponent.slice(1)) - (digits.includes(mark) ? decimals.length : 0)}`);
+    return value && { ...value, error: { '.': sizeWith('.'), ',': sizeWith(',') } };
   }
   const [, left = '', right = '', exponent, outerUnit = ''] = PLUS_MINUS.exec(text) ?? [];
   const [value, error] = [left, right].map((part) => readQuantity(exponent ? `${part}e${exponent}` : part));

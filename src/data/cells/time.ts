@@ -19,7 +19,7 @@ export function readTime(text: string): (Numeral & { unit: TimeKind }) | undefin
   const clock = CLOCK.exec(text);
   const seconds = clock ? secondsOf(clock) : 0;
   if (clock?.index === 0) {
-    const isShort = /^\d+:\d\d(?:[.,]\d+)?$/.test(text);
+    const isShort = /^\d+:[0-5]\d(?:[.,]\d+)?$/.test(text);
     const readings = isShort
       ? [Number(clock[1]) <= 24 ? seconds : NaN, 60 * Number(clock[1]) + Number(clock[2].replace(',', '.'))]
       : [seconds, seconds];

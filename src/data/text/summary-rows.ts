@@ -11,6 +11,8 @@ export interface Stretch extends Moments {
 }
 
 const LONGEST_KEPT = 5000;
+/** The relative error that summing in another order may leave. */
+const ROUNDING = 1e-12;
 const EMPTY: Stretch = { ...momentsOf(new Float64Array(0)), values: [] };
 
 /** For each slot: the stretch before each summary row of a batch, and the one after the last. */
@@ -21,7 +23,8 @@ export function stretchesOf(batch: Batch): Stretch[][] {
     return [...summaries, undefined].map((summary, i) => {
       const before = summaries[i - 1] as SummaryRow | undefined;
       const start = before ? before.row + +before.tentative : 0;
-      return stretchOf(column.subarray(start, summary?.row).filter((value) => !Number.isNaN(value)));
+      // The open end of an interval is infinite by now, and is as absent from a total as any other gap.
+      return stretchOf(column.subarray(start, summary?.row).filter(Number.isFinite));
     });
   });
 }
@@ -55,9 +58,7 @@ export class Audit {
       claims.every((claim, slot) => {
         const above = [this.block[slot], this.all[slot]].filter(({ n }) => n > +tentative);
         const candidates = above.flatMap((stretch) => statistics.flatMap((each) => valuesOf(each, stretch)));
-        return (
-          !claim || candidates.some((value) => Math.abs(value - claim.value) <= claim.slack + 1e-12 * Math.abs(value))
-        );
+        return !claim || candidates.some((value) => matches(claim, value));
       });
     if (tentative && !(holds && claims.some(Boolean))) {
       this.add(
@@ -70,8 +71,19 @@ export class Audit {
   }
 }
 
-/** A cell's value, and half a unit of its last printed digit. Undefined if the cell claims nothing. */
-function claimIn(text: string, syntax: Syntax): { value: number; slack: number } | undefined {
+/** A cell's value, and half a unit of its last printed digit. */
+interface Claim {
+  value: number;
+  slack: number;
+}
+
+/** The tolerance comes from the claim alone, so a statistic that is not finite matches nothing. */
+function matches({ value, slack }: Claim, statistic: number): boolean {
+  return Math.abs(statistic - value) <= slack + ROUNDING * Math.abs(value);
+}
+
+/** Undefined if the cell claims nothing. */
+function claimIn(text: string, syntax: Syntax): Claim | undefined {
   const cell = readCell(text);
   if (cell.kind !== 'number') return cell.kind === 'unreadable' ? { value: NaN, slack: 0 } : undefined;
   const decimals = new RegExp(`[${syntax.mark}](\\d+)`).exec(text)?.[1].length ?? 0;

@@ -155,3 +155,33 @@ test.each([
   });
   expect(fits.map(({ group, n, estimates }) => [group, n, estimates.mean.value])).toEqual([['café', 400, 200]]);
 });
+
+test.each([
+  [
+    'open ends',
+    'from,to\n,20\n10,20\n20,30\n30,\n20,30\n47.3,47.3\n',
+    { model: 'distribution', columns: { x: 'from', upper: 'to' }, options: { family: 'weibull' } },
+    6,
+  ],
+  ['a sum that overflows', 'v\n1e308\n1e308\n1e308\n1e308\n4.25\n', { model: 'robust' }, 5],
+])('a last row that is no sum or mean is data, below %s', async (_, text, rest, n) =>
+  expect((await outcome(text, rest))[0]).toBe(n),
+);
+
+test.each([
+  ['.', 5],
+  [',', 0.005],
+])('the error of 1,234(5) follows the decimal mark %s', async (decimal, error) => {
+  const data = { text: 'v;w\n1,234(5);1\n1,234(5);2\n1,234(5);3\n1,234(5);4\n' };
+  const { fits } = await engine.estimate({ model: 'weighted-mean', data, format: { decimal }, ...x('v') });
+  expect(Object.values(fits[0].estimates)[0].se / error).toBeCloseTo(0.5, 9);
+});
+
+test('a blank word for "missing" leaves zeros alone', async () =>
+  expect(await outcome('v\n0\n1\n0\n3\n', { format: { missing: [' '] } })).toEqual([4, 1]));
+
+test('1:75 is no time', async () => {
+  const text = 't,y\n1:10,1\n1:75,2\n2:30,3\n3:00,4\n';
+  const rest = { ...curve, format: { clock: 'm:ss' }, options: { preset: 'line' } };
+  expect(await outcome(text, rest)).toMatchObject({ code: 'unreadable-cell', line: 3 });
+});
