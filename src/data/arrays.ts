@@ -13,6 +13,9 @@ const BATCH_VALUES = 1 << 15;
 const HEAD_ROWS = 80;
 /** Above this many rows a trace is kept in blocks, as for a text that workers read. */
 const LONG = 100_000;
+const TRACE_BLOCK = 64;
+/** A label takes as long to fill in as this many numbers. */
+const LABEL_COST = 4;
 
 /** Arrays as a table, whose lines are its rows, from 1. */
 export function openArrays(named: Record<string, ArrayLike<number>>, format: Format): Table | Refusal {
@@ -34,20 +37,19 @@ export function openArrays(named: Record<string, ArrayLike<number>>, format: For
     };
   });
   const reading = { layout: 'given' as const, used: [], skipped: 0, passedOver: [], preview: [] };
-  return { weight: 0, columns, reading, pass: (plan) => passOver(arrays, names, plan, format) };
+  return { weight: 0, columns, reading, pass: (plan) => passOfArrays(arrays, names, plan, format) };
 }
 
-function passOver(arrays: ArrayLike<number>[], names: string[], plan: Plan, { missing }: Format): Pass {
+function passOfArrays(arrays: ArrayLike<number>[], names: string[], plan: Plan, { missing }: Format): Pass {
   return async (merger, { signal }) => {
     const { length } = arrays[0];
     const batch = new Batch({
       slots: plan.slots.map((slot) => ({ ...slot, syntax: { mark: '.', trusted: true } })),
       missing,
     });
-    const reducer = new Reducer(batch, plan, evaluateFormula, { stride: 1, block: length > LONG ? 64 : 1 });
-    const step = Math.ceil(
-      BATCH_VALUES / plan.slots.reduce((cost, { part }) => cost + (part === 'label' ? 4 : 1), 0.01),
-    );
+    const reducer = new Reducer(batch, plan, evaluateFormula, { stride: 1, block: length > LONG ? TRACE_BLOCK : 1 });
+    const rowCost = plan.slots.reduce((cost, { part }) => cost + (part === 'label' ? LABEL_COST : 1), 0.01);
+    const step = Math.ceil(BATCH_VALUES / rowCost);
     merger.expect(length);
 
     for (let start = 0; start < length; start += step) {

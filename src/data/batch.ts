@@ -3,7 +3,7 @@ import type { Format } from '../protocol/request';
 import { isOutOfReach, readCell, readTruth } from './cells/cell';
 import type { Statistic } from './cells/summary-words';
 import { observe, valueIn, type Evidence, type Sighting, type Syntax } from './cells/syntax';
-import { readTime } from './cells/time';
+import { readTime, timeKindOf } from './cells/time';
 import type { Slot } from './plan';
 import { excerpt, passOver } from './text/non-data';
 
@@ -27,7 +27,7 @@ export interface SummaryRow extends Sighting {
   statistic: Statistic;
   /** No label says so for sure, so it is data unless its numbers match. */
   tentative: boolean;
-  /** Nothing but its numbers and its place at the end speaks for it. */
+  /** It has no label: only its numbers and its place at the end suggest a summary. */
   isUnlabelled?: boolean;
   /** How many of the batch's rows come before it. */
   row: number;
@@ -123,7 +123,7 @@ export class Batch {
     if (this.missing.has(text)) return NaN;
     if (part === 'label') return this.codeOf(text);
     if (syntax.holds === 'truth' && !Number.isNaN(readTruth(text))) return readTruth(text);
-    const isTime = syntax.holds !== undefined && syntax.holds !== 'truth';
+    const isTime = timeKindOf(syntax) !== undefined;
     const stamp = isTime ? readTime(text) : undefined;
     const cell = stamp ?? readCell(text);
     if (cell.kind !== 'number') {
@@ -141,7 +141,7 @@ export class Batch {
     return Number.isNaN(value) ? undefined : value;
   }
 
-  /** Puts some of the rows that are to follow on consecutive lines. The very next would be on `line`. */
+  /** Gives rows that are not yet added their lines: the k-th, for `from` ≤ k < `to`, is on `line` + k. */
   number(from: number, to: number, line: number): void {
     const { lines, rows } = this;
     const offset = (line - rows) | 0;

@@ -1,9 +1,9 @@
-import { rollup } from 'd3-array';
 import type { ColumnInfo } from '../protocol/reading';
 import { isName, isOutOfReach, readCell, readTruth, type Numeral } from './cells/cell';
 import { weigh, type Evidence, type Sighting } from './cells/syntax';
 import { readTime } from './cells/time';
 import { dimensionOf } from './cells/units';
+import { tallyOf } from './commonest';
 
 /** A column's first cells. */
 export interface ColumnHead {
@@ -21,14 +21,10 @@ export function describeColumns(heads: ColumnHead[]): { columns: ColumnInfo[]; e
   const names = heads.map(
     ({ name }, index) => name.replace(/\s+/g, ' ') || (heads.length === 1 ? 'Values' : `Column ${index + 1}`),
   );
-  const counts = rollup(
-    names,
-    ({ length }) => length,
-    (name) => name,
-  );
+  const counts = tallyOf(names);
   const taken = new Set(names);
   const described = heads.map((head, index) => {
-    // Namesakes all get their position, so that the bare name picks none of them.
+    // Columns of the same name all get their position, so that the bare name picks none of them.
     let name = names[index];
     if (counts.get(name) !== 1) while (taken.has(name)) name += ` (${index + 1})`;
     taken.add(name);

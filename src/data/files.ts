@@ -5,7 +5,7 @@ import type { ColumnInfo } from '../protocol/reading';
 import { FILE_COLUMN } from '../protocol/request';
 import { refuse, type Note, type Refusal } from '../protocol/result';
 import { withoutUnit } from '../protocol/words';
-import { convertTime } from './cells/time';
+import { convertTime, timeKindOf } from './cells/time';
 import { ratioOf, UNITY, type Ratio } from './cells/units';
 import { unitOfColumn } from './columns/names';
 import { isMeasured, slotName, type Plan } from './plan';
@@ -53,7 +53,7 @@ export function placeAmong(columns: ColumnInfo[], { name }: ColumnInfo, others: 
   return found.length === 1 && alike(others).length <= 1 ? columns.indexOf(found[0]) : -1;
 }
 
-/** Like tables one after another, each read by its own rules, with a column that says which file a row is from. */
+/** Joins the files' tables end to end. Each is read by its own rules, and a column says which file a row is from. */
 export function joinTables(files: FileTable[]): Table {
   const [tables, labels] = [files.map(({ table }) => table), files.map(({ label }) => label)];
   const own: ColumnInfo[] = [];
@@ -82,7 +82,7 @@ export function joinTables(files: FileTable[]): Table {
     ],
     reading: { ...tables[0].reading, passedOver: [], files: labels },
     pass(plan) {
-      const passes = files.map((each) => passOver(each, own, plan));
+      const passes = files.map((each) => passOfFile(each, own, plan));
       return async (sink, control) => {
         for (const [i, pass] of passes.entries()) {
           const outcome = await pass(sink, control);
@@ -97,9 +97,8 @@ export function joinTables(files: FileTable[]): Table {
 
 /** What a column holds, as far as two files must agree on it: a kind of time, or numbers in a unit. */
 function kindOf(column: ColumnInfo): string {
-  const { holds } = column;
-  if (holds && holds !== 'truth') return { date: 'dates', datetime: 'dates with times', clock: 'times of day' }[holds];
-  return unitOfColumn(column);
+  const time = timeKindOf(column);
+  return time ? { date: 'dates', datetime: 'dates with times', clock: 'times of day' }[time] : unitOfColumn(column);
 }
 
 function ratioBetween(from: ColumnInfo, to: ColumnInfo): Ratio | undefined {
@@ -110,7 +109,7 @@ function ratioBetween(from: ColumnInfo, to: ColumnInfo): Ratio | undefined {
 }
 
 /** The plan in one file's own columns and units, with its name in place of the column `file`. */
-function passOver({ table, label, notes }: FileTable, columns: ColumnInfo[], plan: Plan): Pass {
+function passOfFile({ table, label, notes }: FileTable, columns: ColumnInfo[], plan: Plan): Pass {
   const kept = [...plan.slots.keys()].filter((slot) => plan.slots[slot].column < columns.length);
   const places: number[] = [];
   const ratios: Ratio[] = [];
@@ -169,15 +168,8 @@ function passOver({ table, label, notes }: FileTable, columns: ColumnInfo[], pla
       passOver: (stretch) => own.reading.passedOver.push(stretch),
       add: (chunk, lines, signal) => {
         hasRows ||= chunk.groups.length > 0 || chunk.filtered > 0;
-        return sink.add(
-          {
-            ...chunk,
-            findings: { ...chunk.findings, passedOver: [] },
-            codes: plan.slots.map((_, slot) => chunk.codes[kept.indexOf(slot)]),
-          },
-          lines,
-          signal,
-        );
+        const codes = plan.slots.map((_, slot) => chunk.codes[kept.indexOf(slot)]);
+        return sink.add({ ...chunk, findings: { ...chunk.findings, passedOver: [] }, codes }, lines, signal);
       },
     };
     const outcome = await pass(own, control);

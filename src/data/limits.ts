@@ -15,3 +15,6 @@ export const LIMITS = {
   /** Bytes of a file that is not UTF-8, which is converted in memory. */
   decodedBytes: 2 ** 30,
 };
+
+/** How many columns, tables or sheets a refusal offers to choose from. */
+export const MOST_OFFERED = 12;

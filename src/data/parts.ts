@@ -1,9 +1,12 @@
 import type { Format } from '../protocol/request';
 import { refuse, type Fix, type Note, type Refusal } from '../protocol/result';
-import { quotedList } from '../protocol/words';
+import { capitalised, quotedList } from '../protocol/words';
+import { MOST_OFFERED } from './limits';
 import type { Table } from './table';
 
-const MOST_OFFERED = 12;
+/** A table dwarfs another with this many times its rows; fewer will do beside a tiny one. */
+const DWARFS = { usual: 20, tiny: 5 };
+const TINY_ROWS = 3;
 
 /**
  * The table that is clearly meant among several: the one that the format names, the only one that has the columns
@@ -21,7 +24,8 @@ export function pickTable(
   if (section !== undefined || tables.length === 1) return { table: tables[(section ?? 1) - 1], notes: [] };
   const fitting = tables.filter(hasColumns);
   const [largest, next] = (fitting.length > 0 ? fitting : tables).toSorted((a, b) => rowsOf(b) - rowsOf(a));
-  const dwarfs = fitting.length > 1 && rowsOf(largest) >= (rowsOf(next) <= 3 ? 5 : 20) * rowsOf(next);
+  const dwarfs =
+    fitting.length > 1 && rowsOf(largest) >= (rowsOf(next) <= TINY_ROWS ? DWARFS.tiny : DWARFS.usual) * rowsOf(next);
   if (fitting.length > 1 && !dwarfs)
     return refuse('which-table', `The data holds ${fitting.length} tables. Choose one.`, { fixes: offers(fitting) });
   const others = tables.filter((table) => table !== largest);
@@ -38,11 +42,8 @@ function placeOf({ part }: Table): string {
 }
 
 function offers(tables: Table[]): Fix[] {
-  return tables.slice(0, MOST_OFFERED).map(({ part, columns }) => ({
-    label: `${part?.label.replace(/^./, (letter) => letter.toUpperCase())}: ${quotedList(
-      columns.map(({ name }) => name),
-      3,
-    )}`,
-    format: part?.format,
-  }));
+  return tables.slice(0, MOST_OFFERED).map(({ part, columns }) => {
+    const names = columns.map(({ name }) => name);
+    return { label: `${part && capitalised(part.label)}: ${quotedList(names, 3)}`, format: part?.format };
+  });
 }

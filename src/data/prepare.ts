@@ -20,7 +20,7 @@ export interface PreparedRows {
   inputs: Map<string, Float64Array>;
 }
 
-export const MISSING = -1;
+const MISSING = -1;
 export const FILTERED = -2;
 
 /** Whether each row depends on those before it, so that one thread must prepare all of them in order. */
@@ -220,7 +220,10 @@ function lookUp(codes: Float64Array, known: number[], groups: Int32Array, groupA
   }
 }
 
-/** A row for which the condition cannot be told is missing. Returns how many rows it drops. */
+/**
+ * Marks rows as `FILTERED` where the condition is 0 and as `MISSING` where it is NaN, and counts the filtered.
+ * It uses masks of all ones or all zeros, since a branch on the condition would be hard to predict.
+ */
 function applyFilter(kept: Float64Array, groups: Int32Array): number {
   let dropped = 0;
   for (let row = 0; row < kept.length; row++) {

@@ -26,7 +26,7 @@ import { textTables } from './text/table';
 export type Rows = Exclude<Data, { summary: unknown }>;
 
 /** How to look for tables. */
-export interface Wish {
+interface Wish {
   /** Through all of the data, and not only its start. */
   isThorough?: boolean;
   /** The output of a benchmark tool is wanted run by run. */
@@ -36,6 +36,7 @@ export interface Wish {
 const RUNS_IN_THREAD_BYTES = 100_000;
 const TABLE_BYTES = 256 * 2 ** 20;
 const REDUCED_BYTES = 768 * 2 ** 20;
+const REFUSAL_BYTES = 1000;
 
 /** Takes data to tables and tables to summaries, and remembers both steps. Cancelling rejects with the signal's reason. */
 export class Reader {
@@ -192,11 +193,12 @@ function refusalFor(error: unknown): Refusal {
 }
 
 function weighTables(tables: Table[] | Refusal): number {
-  return isRefusal(tables) ? 1000 : Math.min(1 + tables[0].weight, TABLE_BYTES / 2);
+  return isRefusal(tables) ? REFUSAL_BYTES : Math.min(1 + tables[0].weight, TABLE_BYTES / 2);
 }
 
+/** Roughly, in bytes: the kept rows, and an allowance for each series and for the whole. */
 function weighReduced(reduced: Reduced | Refusal): number {
-  if (isRefusal(reduced)) return 1000;
+  if (isRefusal(reduced)) return REFUSAL_BYTES;
   return reduced.groups.reduce(
     (sum, { series, lines }) => sum + series.length * (400 + 8 * lines.length) + 4 * lines.length,
     5000,

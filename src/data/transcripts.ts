@@ -1,6 +1,7 @@
 import type { Format } from '../protocol/request';
 import { isRefusal, refuse, type Refusal } from '../protocol/result';
 import { quotedList } from '../protocol/words';
+import { MOST_OFFERED } from './limits';
 import type { Table } from './table';
 import { firstBytes, type Source } from './text/bytes';
 import type { Sheet } from './workbook';
@@ -24,7 +25,7 @@ export async function sheetTables(
     sheets.find(({ name }) => name.toLowerCase() === String(wanted).toLowerCase()) ?? sheets[Number(wanted) - 1];
   if (wanted !== undefined && !named)
     return refuse('no-such-sheet', `There is no sheet "${wanted}". The sheets are ${quotedList(names)}.`, {
-      fixes: names.slice(0, 12).map((sheet) => ({ label: sheet, format: { sheet } })),
+      fixes: names.slice(0, MOST_OFFERED).map((sheet) => ({ label: sheet, format: { sheet } })),
     });
   const outcomes: (Table[] | Refusal)[] = [];
   for (const sheet of named ? [named] : sheets.filter(({ isHidden }) => !isHidden)) {

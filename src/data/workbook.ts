@@ -25,9 +25,9 @@ export function transcribeWorkbook(bytes: Buffer): Sheet[] | Refusal {
   }
   try {
     let size = 0;
-    // A part is unpacked into the room that it claims, so one that is larger comes out cut short.
     const isWanted = (name: string): boolean =>
       /^xl\/.*\.(?:xml|rels)$/.test(name) && !/^xl\/(?:pivot|calc|chart|draw)/.test(name);
+    // This first pass only adds up the stated sizes. A part that understates its size is cut short when unpacked.
     unzipSync(bytes, {
       filter: (part) => (size += isWanted(part.name) ? Math.max(part.size, part.originalSize) : 0) < 0,
     });

@@ -22,6 +22,7 @@ export function stillHolding(format: SourceFormat, before: Stamp, now: Stamp, is
   if (before.digest === now.digest) return format;
   const isAlike = 2 * before.lines.filter((line) => now.lines.includes(line)).length > before.lines.length;
   if (!isAlike && !(isFollowed && before.lines.length < FEWEST_LINES_COMPARED)) return tableChoice(format);
+  // Followed edits shift the end of an open range, so it is only near `TO_THE_END`.
   const isOpenEnded = (format.lines?.[1] ?? TO_THE_END) > TO_THE_END / 2;
   return isFollowed || isOpenEnded ? format : { ...format, lines: undefined };
 }
@@ -33,7 +34,7 @@ export class Corrections {
     private readonly exists: (uri: string) => Promise<boolean>,
   ) {}
 
-  /** False spares the caller from stamping the data. */
+  /** False where none can be stored for this file, so that the caller need not hash its data. */
   mayHave(uri: string): boolean {
     return this.all.length > 0 || this.state.get(VERSION_1_KEY + uri) !== undefined;
   }

@@ -2,6 +2,8 @@ import * as vscode from 'vscode';
 import type { Control } from '../protocol/request';
 import { oneLine } from '../report/text';
 
+const CONFIRMATION_MS = 4000;
+
 /** A notification in which the user's text stays text: VS Code would make a link of `[a](command:b)`. */
 export async function tell(
   kind: 'information' | 'warning' | 'error',
@@ -14,7 +16,7 @@ export async function tell(
 }
 
 export function confirm(done: string): void {
-  vscode.window.setStatusBarMessage(`$(check) Stima: ${done}`, 4000);
+  vscode.window.setStatusBarMessage(`$(check) Stima: ${done}`, CONFIRMATION_MS);
 }
 
 export async function copy(text: string): Promise<void> {

@@ -5,6 +5,10 @@ export const PANEL_SCRIPT = 'stima/dist/panel/main.js';
 export const SAVED_SUFFIX = '.stima.json';
 export const SAVED_FILES = `**/*${SAVED_SUFFIX}`;
 
+export function isSavedFile({ path }: { path: string }): boolean {
+  return path.endsWith(SAVED_SUFFIX);
+}
+
 export const TOOL_NAMES = ['stima_describe', 'stima_estimate'] as const;
 export type ToolName = (typeof TOOL_NAMES)[number];
 

@@ -1,6 +1,6 @@
 import { DECLARATIONS } from '../engine/engine';
 import type { Analysis } from '../protocol/analysis';
-import { declarationOf } from '../protocol/declaration';
+import { declarationOf, type Declaration } from '../protocol/declaration';
 import type { Control } from '../protocol/request';
 import { isRefusal, type Refusal } from '../protocol/result';
 import { optionsInForce, type Session } from '../protocol/session';
@@ -13,9 +13,13 @@ import type { Services } from './services';
 import { inputOf } from './sources/data';
 import { labelOf } from './sources/source';
 
+export function modelOf({ model }: { model: string }): Declaration {
+  return declarationOf(DECLARATIONS, model);
+}
+
 /** A model that takes no data leaves the session's source as it is, for the next model to go on with. */
-export function takesData({ model }: Pick<Session, 'model'>): boolean {
-  return declarationOf(DECLARATIONS, model).roles.length > 0;
+export function takesData(session: Pick<Session, 'model'>): boolean {
+  return modelOf(session).roles.length > 0;
 }
 
 /** The session's data in words. */
@@ -49,8 +53,7 @@ export async function analyseSession(services: Services, session: Session, contr
   const analysis = await engine.analyse(resolved.request, session.view, store.baseline, control);
   const { result } = analysis;
   if (isRefusal(result)) return analysis;
-  const model = declarationOf(DECLARATIONS, session.model);
-  const warnings = priorWarnings({ model, session, analysis, source: labelOf(session.source) });
+  const warnings = priorWarnings({ model: modelOf(session), session, analysis, source: labelOf(session.source) });
   return { ...analysis, result: { ...result, notes: [...warnings, ...result.notes, ...resolved.notes] } };
 }
 

@@ -11,7 +11,7 @@ export interface Sample extends Pick<Session, 'model' | 'columns' | 'options'> {
 }
 
 /** A file of saved analyses, the data that it reads, and the analysis to show. */
-export interface SavedSample extends Pick<Sample, 'label' | 'description' | 'detail' | 'file'> {
+interface SavedSample extends Pick<Sample, 'label' | 'description' | 'detail' | 'file'> {
   dataFile: string;
   analysis: string;
 }

@@ -2,7 +2,6 @@ import { homedir } from 'node:os';
 import * as vscode from 'vscode';
 import { checkRequest } from '../engine/request';
 import { DECLARATIONS, suits } from '../engine/engine';
-import { declarationOf } from '../protocol/declaration';
 import { modelSchema } from '../protocol/json-schema';
 import type { Control, Request } from '../protocol/request';
 import { isRefusal, refuse, type Refusal } from '../protocol/result';
@@ -11,6 +10,7 @@ import { FORMATS } from '../report/formats';
 import { escapeMarkdown } from '../report/markdown';
 import { filesOf } from '../saved/run';
 import type { ToolName } from './names';
+import { modelOf } from './request';
 import { sourceOf } from './saved/convert';
 import type { Services } from './services';
 import { inputOf } from './sources/data';
@@ -79,7 +79,7 @@ async function describe(
     suitedModels: DECLARATIONS.map(({ id }) => id).filter((id) => suits(id, columns)),
   }));
   const models = Object.fromEntries(DECLARATIONS.map(({ id, description }) => [id, description]));
-  const about = hasModel ? { schema: modelSchema(declarationOf(DECLARATIONS, request.model)) } : { models };
+  const about = hasModel ? { schema: modelSchema(modelOf(request)) } : { models };
   return [JSON.stringify({ ...about, tables })];
 }
 
@@ -88,7 +88,7 @@ async function estimate({ engine }: Services, given: Request, control: Control):
   const request = await withData(given);
   const result = isRefusal(request) ? request : await engine.estimate(request, control);
   if (isRefusal(result)) return result;
-  const [model, source] = [declarationOf(DECLARATIONS, result.model), labelOf(located(given).source)];
+  const [model, source] = [modelOf(result), labelOf(located(given).source)];
   const fits = result.fits.map(({ group, each, family, estimates }) => ({ group, each, family, estimates }));
   const report = FORMATS.text.write({
     model,

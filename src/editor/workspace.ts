@@ -9,6 +9,11 @@ export function isOnDisk({ scheme }: vscode.Uri): boolean {
   return scheme === 'file' || scheme === 'vscode-userdata';
 }
 
+/** False for what exists only as a document, such as an untitled one or a notebook's cell. */
+export function hasFileSystem({ scheme }: vscode.Uri): boolean {
+  return vscode.workspace.fs.isWritableFileSystem(scheme) !== undefined;
+}
+
 export function folderOf(uri: vscode.Uri): vscode.Uri {
   return vscode.Uri.joinPath(uri, '..');
 }
@@ -32,7 +37,10 @@ export async function exists(uri: vscode.Uri): Promise<boolean> {
   return vscode.workspace.fs.stat(uri).then(Boolean, () => false);
 }
 
-/** By its path, and again once links are followed. A path that leads outside is not touched: it may name a server. */
+/**
+ * Whether a file lies under one of the roots, both by its path and once links are followed. A path that leads outside
+ * is never accessed, since it may name a server.
+ */
 export async function isInside(uri: vscode.Uri, roots: vscode.Uri[]): Promise<boolean> {
   const root = roots.find((each) => holds(each, uri));
   if (!root) return false;
@@ -48,7 +56,7 @@ function holds(folder: vscode.Uri, uri: vscode.Uri): boolean {
   return relative !== undefined && !path.isAbsolute(relative) && relative.split('/')[0] !== '..';
 }
 
-/** Of a file that is not there, as much of the path as is. */
+/** The real path. For a file that does not exist, links are followed in the part of its path that does. */
 async function resolved(file: string): Promise<string> {
   const parent = path.dirname(file);
   return realpath(file).catch(async () =>

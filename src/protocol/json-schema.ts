@@ -7,7 +7,7 @@ import { requestSchema, SHARED_PARTS } from './schema';
 const UNTRANSLATED = ['check', 'finite'];
 
 /** A `v.custom` says in its metadata what `each` of its entries is, or what schema it is `like`. */
-export function jsonSchemaOf(schema: v.GenericSchema): JsonSchema {
+function jsonSchemaOf(schema: v.GenericSchema): JsonSchema {
   const converted = toJsonSchema(schema, {
     ignoreActions: UNTRANSLATED,
     overrideSchema: ({ valibotSchema }) => (valibotSchema.type === 'custom' ? {} : undefined),

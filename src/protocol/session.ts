@@ -1,4 +1,5 @@
 import type { View } from './plot';
+import { filterRecord } from './records';
 import type { Columns, Format, Prepare, Span, TypedSummary } from './request';
 
 /** All that the panel needs to repeat its analysis. VS Code stores it across window reloads; see stored.ts. */
@@ -16,7 +17,7 @@ export interface Session {
   /** The file that the prior in `options` was typed for, where that is not this one. */
   typedFor?: string;
   lastSeen?: LastSeen;
-  /** The saved analysis that it was opened from, or last saved as. `digest` is of what both last asked alike. */
+  /** The saved analysis that it was opened from, or last saved as. `digest` is of the last request common to both. */
   saved?: { uri: string; name: string; digest?: string };
   /** The next command opens another panel, and leaves this one in sight. */
   isKept?: boolean;
@@ -119,9 +120,7 @@ export function originOf({ batches, isEdited }: CarriedPrior): string {
 export function forOtherData(options: Session['options']): Session['options'] {
   const isTally = (options.successes ?? undefined) !== undefined;
   const spent = isTally ? ['first', 'successes', 'trials'] : ['first'];
-  return Object.fromEntries(
-    Object.entries(options).filter(([name, value]) => !spent.includes(name) && (value ?? undefined) !== undefined),
-  );
+  return filterRecord(options, (value, name) => !spent.includes(name) && (value ?? undefined) !== undefined);
 }
 
 /** The parts of a format that only choose among a source's tables, and correct nothing. */

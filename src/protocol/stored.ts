@@ -1,6 +1,7 @@
 import * as v from 'valibot';
 import type { Analysis } from './analysis';
 import { ROW_NUMBER, type Declaration } from './declaration';
+import { filterRecord, mapRecord } from './records';
 import { mapColumns, TO_THE_END, type Columns } from './request';
 import { refuse, type Refusal } from './result';
 import { ANY_OPTIONS, check, COLUMNS, FORMAT, PREPARE, SELECTION } from './schema';
@@ -14,8 +15,7 @@ const NUMBER = v.number('a number');
 const FLAG = v.boolean('true or false');
 
 function object(required: v.ObjectEntries, optional: v.ObjectEntries = {}): v.GenericSchema {
-  const entries = Object.entries(optional).map(([name, schema]) => [name, v.optional(schema)] as const);
-  const all = { ...required, ...Object.fromEntries(entries) };
+  const all = { ...required, ...mapRecord(optional, (schema) => v.optional(schema)) };
   return v.strictObject(all, `an object with ${listed(Object.keys(all))}`);
 }
 
@@ -132,10 +132,9 @@ async function fromVersion1({ view: oldView, priorFrom, ...old }: Session1, anal
       session.columns = mapColumns(session.columns, (column) => (column === 'Values' ? columns[0].name : column));
   }
   if (priorFrom) {
-    const isPrior = ([name]: [string, unknown]): boolean => name.startsWith('prior');
-    const entries = Object.entries(old.options);
-    session.options = Object.fromEntries(entries.filter((entry) => !isPrior(entry)));
-    session.carried = carriedFrom(priorFrom, Object.fromEntries(entries.filter(isPrior)), session.columns);
+    const prior = filterRecord(old.options, (_, name) => name.startsWith('prior'));
+    session.options = filterRecord(old.options, (_, name) => !name.startsWith('prior'));
+    session.carried = carriedFrom(priorFrom, prior, session.columns);
   }
   if (shown !== undefined) {
     const { result } = await analyse(session);

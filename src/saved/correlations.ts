@@ -1,6 +1,7 @@
 import { range } from 'd3-array';
 import { Matrix, solve } from 'ml-matrix';
 import { checkCorrelations } from '../inference/inputs';
+import { clamp } from '../numeric/bounds';
 import { dot } from '../numeric/vector';
 import type { Request } from '../protocol/request';
 import { isRefusal, type Estimate, type Fit, type Note, type Result } from '../protocol/result';
@@ -10,7 +11,10 @@ export type Estimator = (request: Request) => Promise<Result>;
 
 /** Below this, a correlation is rounding. */
 const NEGLIGIBLE = 1e-7;
-/** An estimate and a formula of it alone correlate fully, which has no Cholesky factor. The first that serves is taken. */
+/**
+ * An estimate and a formula of it alone correlate fully, and such a matrix has no Cholesky factor. So all correlations
+ * shrink by the first of these fractions that gives it one.
+ */
 const SHRINKINGS = [0, 1e-12, 1e-9, 1e-6, 1e-3];
 
 /**
@@ -32,8 +36,7 @@ export class Correlations {
         const correlation = (await this.covariance(x, y)) / (x.error * y.error);
         const message = `${a} and ${b} may be correlated, but by how much is not known. They are taken as independent.`;
         if (Number.isNaN(correlation)) notes.push({ code: 'input-origin', message, warning: true });
-        else if (Math.abs(correlation) > NEGLIGIBLE)
-          found.push([`${a} & ${b}`, Math.max(-1, Math.min(correlation, 1))]);
+        else if (Math.abs(correlation) > NEGLIGIBLE) found.push([`${a} & ${b}`, clamp(correlation, -1, 1)]);
       }
     }
     const given = Object.fromEntries(entries);
@@ -67,10 +70,8 @@ export class Correlations {
       Promise.all(inputs.map(([, input]) => this.covariance(input, other)));
     const withY = await withEach(y);
     if (withY.every((covariance) => covariance === 0)) return 0;
-    const [[, ...withX]] = await this.inFit(
-      x,
-      inputs.map(([name]) => name),
-    );
+    const names = inputs.map(([name]) => name);
+    const [[, ...withX]] = await this.inFit(x, names);
     return dot(regression(await Promise.all(inputs.map(([, input]) => withEach(input))), withX), withY);
   }
 
@@ -80,13 +81,8 @@ export class Correlations {
     const common = [...new Set([...shared, ...Object.keys(given)])];
     if (common.length === 0) return 0;
     const [[[, ...withX], ...rows], [[, ...withY]]] = [await this.inFit(x, common), await this.inFit(y, common)];
-    return dot(
-      regression(
-        rows.map((row) => row.slice(1)),
-        withX,
-      ),
-      withY,
-    );
+    const amongCommon = rows.map((row) => row.slice(1));
+    return dot(regression(amongCommon, withX), withY);
   }
 
   /**

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { createScanner, type Node } from 'jsonc-parser';
 import type { Request } from '../protocol/request';
-import { propertyOf, treeOf, VERSION } from './file';
+import { propertyOf, treeOf, valueOf, VERSION } from './file';
 
 // jsonc-parser's own `modify` deletes the comments around a property that it removes, and moves a line's trailing
 // comment to the property that it adds.
@@ -22,7 +22,7 @@ export function withAnalysis(text: string, name: string, request: Request, befor
 
 /** The text with lines of comment above an analysis that starts its own line. */
 export function withComment(text: string, name: string, lines: string[]): string {
-  const property = propertyOf(propertyOf(treeOf(text).root, 'analyses')?.children?.[1], name) as Node;
+  const property = propertyOf(valueOf(treeOf(text).root, 'analyses'), name) as Node;
   const { margin } = layoutAt(text, property);
   return splice(text, property.offset, 0, lines.map((line) => `// ${line}${margin}`).join(''));
 }
@@ -37,9 +37,7 @@ export function canonical(value: unknown, key: string = ''): unknown {
 function rewritten(text: string, path: string[], value: unknown, before: unknown): string {
   const key = path[path.length - 1];
   if (isDeepStrictEqual(canonical(value, key), canonical(before, key))) return text;
-  const parent = path
-    .slice(0, -1)
-    .reduce((node, step) => propertyOf(node, step)?.children?.[1], treeOf(text).root) as Node;
+  const parent = path.slice(0, -1).reduce(valueOf, treeOf(text).root) as Node;
   const property = propertyOf(parent, key);
   const node = property?.children?.[1];
   if (value === undefined) return property ? without(text, property) : text;

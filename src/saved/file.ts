@@ -48,7 +48,7 @@ export function parseSaved(source: string): SavedFile {
   const syntaxFault = ({ offset, error }: ParseError): Fault =>
     faultAt(offset, 'syntax', SYNTAX[printParseErrorCode(error)] ?? 'This is not JSON.');
   const file: SavedFile = { text, analyses: new Map(), faults: [] };
-  const [version, list] = ['version', 'analyses'].map((key) => propertyOf(root, key)?.children?.[1]);
+  const [version, list] = ['version', 'analyses'].map((key) => valueOf(root, key));
 
   // A later version may give the same keys another meaning, so none of its analyses is run.
   if (version?.type === 'number' && version.value > VERSION) {
@@ -113,6 +113,10 @@ export function propertyOf(object: Node | undefined, key: string): Node | undefi
     : undefined;
 }
 
+export function valueOf(object: Node | undefined, key: string): Node | undefined {
+  return propertyOf(object, key)?.children?.[1];
+}
+
 interface Property {
   key: string;
   offset: number;
@@ -142,7 +146,7 @@ function salvaged(text: string): Property[] {
     const start = tokens.slice(i + 1, i + 3).find((token) => token.sign !== ':');
     if (sign !== '"' || start?.sign !== '{' || REQUEST_KEYS.includes(key)) return [];
     const { root: node, errors } = treeOf(text.slice(start.offset).padStart(text.length));
-    const model = propertyOf(node, 'model')?.children?.[1]?.value as unknown;
+    const model = valueOf(node, 'model')?.value as unknown;
     if (!node || !DECLARATIONS.some(({ id }) => id === model)) return [];
     const end = node.offset + node.length;
     // A brace too many ends an analysis early, and it must not run without its later parts.

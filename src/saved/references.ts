@@ -5,6 +5,7 @@ import { inputFrom, labelsOf, type Input, type Origin } from './inputs';
 
 // A reference is `analysis.estimate`. Among several fits it is `analysis[group].estimate` or `analysis[family].estimate`.
 
+const MOST_OFFERED = 6;
 const NAME = /^[\p{L}_][^.[\]]*/u;
 
 /** Whether a reference could name an analysis that is called so. */
@@ -46,10 +47,8 @@ export function followReference(reference: string, analysis: string, origin: Ori
   const found = references.get(reference);
   if (found) return inputFrom(origin, ...found);
   const alike = [...references].filter(([, [, name]]) => reference.endsWith(`.${name}`));
-  const offered = quotedList(
-    (alike.length > 0 ? alike : [...references]).map(([text]) => text),
-    6,
-  );
+  const texts = (alike.length > 0 ? alike : [...references]).map(([text]) => text);
+  const offered = quotedList(texts, MOST_OFFERED);
   return refuse('unknown-reference', `"${reference}" names no one estimate. Use one of ${offered}.`, {
     formula: reference,
   });

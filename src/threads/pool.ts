@@ -12,7 +12,7 @@ export interface TaskContext {
   send: (part: unknown, transfer?: ArrayBuffer[]) => void;
 }
 
-export interface TaskControl {
+interface TaskControl {
   signal?: AbortSignal;
   onProgress?: (done: number) => void;
   onPart?: (part: unknown) => void;

@@ -54,11 +54,12 @@ export function observe(evidence: Evidence, numeral: Numeral, text: string, line
   if (numeral.custom) evidence.custom ??= { line, text, custom: numeral.custom };
 }
 
-/** The evidence of a column's first numbers. The majority leads, so that one slip is the cell that gets refused. */
+/** The evidence of a column's first numbers. Only the commonest unit and mark count, so a slip is refused. */
 export function weigh(numbers: (Sighting & { numeral: Numeral })[]): Evidence {
   const dimension = commonest(numbers.map(({ numeral }) => dimensionOf(numeral.unit)));
   const mark = commonest(numbers.flatMap(({ numeral }) => provenMark(numeral) ?? []));
   const evidence: Evidence = {};
+  // Beside 1.250, whose last zero is kept, any short whole number is out of place; else only one of three digits.
   const keepsZeros = numbers.some(({ text }) => /\.\d\d0$/.test(text));
   for (const { numeral, text, line } of numbers) {
     const agrees = dimensionOf(numeral.unit) === dimension && (provenMark(numeral) ?? mark) === mark;
@@ -87,7 +88,7 @@ export function syntaxOf(
   const decided = decimal === 'both' ? '.' : (decimal ?? proof?.mark);
   if (decided) return { ...own, mark: decided, trusted: true };
   if (doubt?.text.includes(',')) return { ...own, mark: proven[0] ?? ',', trusted: proven.length === 1 };
-  // `1.250` is a decimal, unless the table has the habits of places where it would be 1250.
+  // `1.250` is a decimal, unless decimal commas, semicolons or a bare `950` suggest that it may be 1250.
   const european = proven.includes(',') || ((semicolons || Boolean(doubt && whole)) && !proven.includes('.'));
   return { ...own, mark: european && !doubt ? ',' : '.', trusted: !european };
 }

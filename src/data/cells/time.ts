@@ -3,7 +3,14 @@ import type { Numeral } from './cell';
 /** What a column's stamps hold. A `date` counts days, and the others count seconds. */
 export type TimeKind = 'date' | 'datetime' | 'clock';
 
+/** The kind of time that a column holds, if it holds any. */
+export function timeKindOf(column?: { holds?: TimeKind | 'truth' }): TimeKind | undefined {
+  return column?.holds === 'truth' ? undefined : column?.holds;
+}
+
 const SECONDS_IN_DAY = 86_400;
+/** A year of two digits is in the 2000s below this, and else in the 1900s. */
+const CENTURY_PIVOT = 70;
 const MONTHS = 'jan feb mar apr may jun jul aug sep oct nov dec'.split(' ');
 const CLOCK =
   /(?:^|(?<=\d)T|[ :_@])(\d{1,3}):(\d\d(?:[.,]\d+)?)(?::(\d\d(?:[.,]\d+)?))? ?([ap]\.?m\.?)? ?(?:Z|UTC|GMT)? ?(?:([-+]\d\d):?(\d\d)?)?$/i;
@@ -12,8 +19,8 @@ const DAY =
 
 /**
  * A date or a time as a number, with its kind for a unit. A time with no zone is UTC. Like `1,234`, a date such as
- * 01/02/2024 has two readings: month first goes with the decimal point, and day first with the comma. So has
- * 1:30: hours and minutes, or minutes and seconds.
+ * 01/02/2024 has two readings, which are kept under the two decimal marks: `.` for month first and `,` for day
+ * first. Likewise 1:30 is hours and minutes under `.`, and minutes and seconds under `,`.
  */
 export function readTime(text: string): (Numeral & { unit: TimeKind }) | undefined {
   const clock = CLOCK.exec(text);
@@ -72,7 +79,7 @@ function daysOf(text: string): number[] {
   const monthOf = (part: string): number =>
     isNamed(part) ? MONTHS.indexOf(part.slice(0, 3).toLowerCase()) + 1 : +part;
   const dayOf = (year: string, month: string, day: string): number => {
-    const whole = year.length === 2 ? (Number(year) < 70 ? 2000 : 1900) + Number(year) : Number(year);
+    const whole = year.length === 2 ? (Number(year) < CENTURY_PIVOT ? 2000 : 1900) + Number(year) : Number(year);
     const date = new Date(Date.UTC(whole, monthOf(month) - 1, Number(day)));
     const isReal = date.getUTCMonth() === monthOf(month) - 1 && year.length % 2 === 0;
     return isReal ? date.getTime() / (1000 * SECONDS_IN_DAY) : NaN;

@@ -36,7 +36,7 @@ export function isKnownUnit(text: string): boolean {
   return WHOLE_UNIT.test(text);
 }
 
-/** A value in another unit, or NaN where the two do not convert. A bare zero suits any unit, and a bare one a plural. */
+/** A value in another unit, or NaN where the two do not convert. A bare 0 suits any unit, and a bare 1 a plural. */
 export function convert(value: number, from: string, to: string): number {
   if (from === to || (from === '' && (value === 0 || (value === 1 && isPlural(to))))) return value;
   const { times = NaN, over = NaN } = ratioOf(from, to) ?? {};

@@ -5,6 +5,8 @@ import type { ColumnInfo } from '../../protocol/reading';
 import type { Column, Columns } from '../../protocol/request';
 import { isRefusal, refuse, type Note, type Refusal } from '../../protocol/result';
 import { quotedList, withoutUnit } from '../../protocol/words';
+import { timeKindOf } from '../cells/time';
+import { MOST_OFFERED } from '../limits';
 import { baseOfCompanion, findByName, isBareError, labelsRows, unknownColumn } from './names';
 
 /** By role: the exact name of a column, or a formula. Null is none, as the request said. */
@@ -28,8 +30,6 @@ export interface Choice {
   notes: Note[];
 }
 
-const MOST_OFFERED = 12;
-
 /** Resolves the columns that a request names, and infers the others where there is only one sensible choice. */
 export function chooseColumns(model: Declaration, given: Columns, offer: Offer): Choice | Refusal {
   const chosen = resolve(model, given, offer);
@@ -52,7 +52,8 @@ export function chooseColumns(model: Declaration, given: Columns, offer: Offer):
   const takesErrors = model.roles.some(({ name }) => name === 'sigma');
   const free = reachable.filter((column) => !isTaken(column));
   const measures = free.filter((column) => column.numeric && !labelsRows(column));
-  const open = Number(!(main.name in chosen)) + Number(main.name === 'y' && !('x' in chosen) && !free.some(isTime));
+  // Columns that look like error bars are set aside, unless the open roles would then lack candidates.
+  const open = Number(!(main.name in chosen)) + Number(main.name === 'y' && !('x' in chosen) && !free.some(timeKindOf));
   const plain = measures.filter((column) => !isErrorBar(column, offer.columns, takesErrors));
   const candidates = plain.length >= open || (main.name in chosen && plain.length === 0) ? plain : measures;
   const outcome =
@@ -66,7 +67,7 @@ export function chooseColumns(model: Declaration, given: Columns, offer: Offer):
 }
 
 /** The columns that the chosen names and formulas read. */
-export function usedNames(chosen: Chosen, { columns, named = [] }: Pick<Offer, 'columns' | 'named'>): Set<string> {
+function usedNames(chosen: Chosen, { columns, named = [] }: Offer): Set<string> {
   const texts = Object.values(chosen).flatMap((each) => each ?? []);
   return new Set([...named, ...texts.flatMap((text) => columnsIn(text, columns))]);
 }
@@ -153,7 +154,7 @@ function inferPair(
   free: ColumnInfo[],
   { needsX = true }: Offer,
 ): Note[] | Refusal {
-  const times = free.filter(isTime);
+  const times = free.filter(timeKindOf);
   const hasX = 'x' in chosen || !needsX;
   if (!('y' in chosen)) {
     if (candidates.length !== 1 && (candidates.length !== 2 || hasX || times.length > 0))
@@ -186,10 +187,6 @@ function askFor(role: string, candidates: ColumnInfo[], free: ColumnInfo[], more
   return refuse('which-column', `${found} ${role}: ${quotedList(offered)}. Choose one.`, {
     fixes: [...fixes, ...more],
   });
-}
-
-function isTime({ holds }: ColumnInfo): boolean {
-  return holds !== undefined && holds !== 'truth';
 }
 
 function isErrorBar(column: ColumnInfo, columns: ColumnInfo[], takesErrors: boolean): boolean {

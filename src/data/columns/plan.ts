@@ -4,13 +4,13 @@ import { contains, type Expression } from '../../formula/expression';
 import { BY, mainRole, ROW_NUMBER, type Declaration, type Role } from '../../protocol/declaration';
 import type { ColumnInfo, UsedColumn } from '../../protocol/reading';
 import type { Prepare } from '../../protocol/request';
-import { refuse, type Fix, type Note } from '../../protocol/result';
+import type { Fix, Note } from '../../protocol/result';
 import { listed, withoutUnit } from '../../protocol/words';
 import { ratioOf, UNITY } from '../cells/units';
 import { ROW, type Plan, type PlannedSeries } from '../plan';
 import type { Choice } from './choose';
 import { findByName, unitOfColumn, unknownColumn } from './names';
-import { orThrow, Refused, type Scope } from './scope';
+import { orThrow, refused, type Scope } from './scope';
 
 /** Where a column's errors come from. */
 interface ErrorSource {
@@ -54,11 +54,9 @@ export class Planner {
     for (const { role, text, formula } of parsed) {
       const { holds } = scope.columnOf(formula) ?? {};
       if (holds?.startsWith('date') && !role.isLabel && role.absent !== 'row-number' && !extra.includes(role.name))
-        throw new Refused(
-          refuse(
-            'dates',
-            `"${text}" holds dates, which can be the x of a line or a curve, but not ${role.name} here. For the time between rows, use diff(${text}).`,
-          ),
+        throw refused(
+          'dates',
+          `"${text}" holds dates, which can be the x of a line or a curve, but not ${role.name} here. For the time between rows, use diff(${text}).`,
         );
       const gap = chosen.upper ? role.gap : undefined;
       series.push({
@@ -134,7 +132,7 @@ export class Planner {
     const own = sigma ?? (scope.columnOf(formula) ? undefined : stated.get(text));
     if (own) return add(series[index].name, this.sourceOf(own, formula, series[index].name), constant(1));
 
-    // Errors in x that nobody stated would claim, on their own, that y has none.
+    // Errors in x are inferred only where y has some, since alone they would treat y as exact.
     const infers = isMain ? sigma !== null : series.some(({ errorOf }) => errorOf !== undefined);
     for (const column of scope.sourcesOf(formula)) {
       const source = this.errorOf(column, stated, infers, isMain);
@@ -145,11 +143,9 @@ export class Planner {
         (node) => node.kind === 'call' && node.name === 'diff' && scope.sourcesOf(node).has(column),
       );
       if (isDifferenced)
-        throw new Refused(
-          refuse(
-            'bad-error',
-            `The errors of "${column.name}" cannot follow diff, since neighbouring differences share them.`,
-          ),
+        throw refused(
+          'bad-error',
+          `The errors of "${column.name}" cannot follow diff, since neighbouring differences share them.`,
         );
       const slope = derivative(expanded, scope.reference(column).name);
       if (!isConstant(slope, 0)) add(column.name, source, scope.lower(slope));
@@ -172,12 +168,8 @@ export class Planner {
     const companion = infers ? this.choice.companions.get(name) : undefined;
     if (companion === undefined) return undefined;
     if (!isMain && withoutUnit(name) === 't' && /^[dΔ∆]/.test(companion)) {
-      const fixes = [
-        {
-          label: `Use ${companion} as the errors of ${name}`,
-          prepare: { errors: { ...this.prepare.errors, [name]: companion } },
-        },
-      ];
+      const errors = { ...this.prepare.errors, [name]: companion };
+      const fixes = [{ label: `Use ${companion} as the errors of ${name}`, prepare: { errors } }];
       this.notes.push({
         code: 'companion-offered',
         message: `"${companion}" may be a time step, so it is not taken as the error of "${name}".`,
@@ -194,7 +186,7 @@ export class Planner {
     const isColumn = scope.columns.some((column) => column.name === text);
     const [, number, unit] = (!isColumn && AMOUNT.exec(text)) || [];
     if (number !== undefined && !(Number(number) > 0))
-      throw new Refused(refuse('bad-error', `The error of "${name}" is ${text}, but an error must be above zero.`));
+      throw refused('bad-error', `The error of "${name}" is ${text}, but an error must be above zero.`);
     if (unit === '%')
       return { text, isRelative: true, sigma: scope.lower(multiply(constant(Number(number) / 100), call('abs', of))) };
     const size = unit ? constant(Number(number)) : scope.parse(text, `The error of "${name}"`);
@@ -207,11 +199,9 @@ export class Planner {
     const ratio = ratioOf(unit ?? from, to);
     if (unit && !ratio) {
       const fault = to ? `the values are in ${to}` : 'the values have no unit to convert it to';
-      throw new Refused(
-        refuse(
-          'bad-error',
-          `The error of "${name}" is in ${unit}, but ${fault}. Give it as a bare number, in the unit of the values.`,
-        ),
+      throw refused(
+        'bad-error',
+        `The error of "${name}" is in ${unit}, but ${fault}. Give it as a bare number, in the unit of the values.`,
       );
     }
     const { times, over } = ratio ?? UNITY;

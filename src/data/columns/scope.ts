@@ -7,7 +7,7 @@ import type { ColumnInfo } from '../../protocol/reading';
 import type { Prepare } from '../../protocol/request';
 import { isRefusal, refuse, type Refusal } from '../../protocol/result';
 import { quotedList } from '../../protocol/words';
-import { convertTime, readTime } from '../cells/time';
+import { convertTime, readTime, timeKindOf } from '../cells/time';
 import { isKnownUnit, ratioOf, UNITY } from '../cells/units';
 import { isMeasured, ROW, slotName, STACK_LABEL, type Plan, type Slot } from '../plan';
 import { findByName, unitOfColumn, unknownColumn } from './names';
@@ -17,6 +17,10 @@ export class Refused extends Error {
   constructor(readonly refusal: Refusal) {
     super(refusal.reason.message);
   }
+}
+
+export function refused(code: string, message: string): Refused {
+  return new Refused(refuse(code, message));
 }
 
 export function orThrow<T>(outcome: T | Refusal): T {
@@ -80,7 +84,7 @@ export class Scope {
       throw new Refused({ status: 'refused', reason: { ...reason, code: 'unknown-column' } });
     });
     if (sizeOf(this.expand(expression), new Map()) > MOST_NODES)
-      throw new Refused(refuse('formula', `${subject} is too long once its definitions are written out.`));
+      throw refused('formula', `${subject} is too long once its definitions are written out.`);
     return expression;
   }
 
@@ -104,7 +108,7 @@ export class Scope {
     return found;
   }
 
-  /** With definitions written out, but for one. */
+  /** With every definition written out, except that of `kept`. */
   expand(expression: Expression, kept?: ColumnInfo, done: Map<ColumnInfo, Expression> = new Map()): Expression {
     return rewrite(expression, (node) => {
       const column = this.columnOf(node);
@@ -139,18 +143,18 @@ export class Scope {
   private lowerComparison(node: Extract<Expression, { left: Expression }>): Expression | undefined {
     const sides = [node.left, node.right];
     const columns = sides.map((side) => this.columnOf(side));
-    const holds = columns.find((column) => column?.holds && column.holds !== 'truth')?.holds;
+    const holds = columns.map(timeKindOf).find(Boolean);
     const isText =
       sides.some(({ kind }) => kind === 'text') ||
       columns.every((column) => column && !column.numeric && !column.holds);
     if (!isText) return undefined;
     if (!holds && node.kind !== '==' && node.kind !== '!=')
-      throw new Refused(refuse('formula', 'In a formula, text can be compared only with == and !=.'));
+      throw refused('formula', 'In a formula, text can be compared only with == and !=.');
     const [left, right] = sides.map((side) => {
-      if (!holds || holds === 'truth' || side.kind !== 'text') return this.lower(side, holds ? 'number' : 'label');
+      if (!holds || side.kind !== 'text') return this.lower(side, holds ? 'number' : 'label');
       const stamp = readTime(side.text);
       if (!stamp || stamp['.'] !== stamp[','])
-        throw new Refused(refuse('formula', `In a formula, write the date "${side.text}" as 2024-03-01.`));
+        throw refused('formula', `In a formula, write the date "${side.text}" as 2024-03-01.`);
       return constant(convertTime(stamp['.'], stamp.unit, holds));
     });
     return { ...node, left, right };

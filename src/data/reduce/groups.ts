@@ -13,6 +13,7 @@ import { groupKey, type Chunk } from './reducer';
 const SAMPLE_ROWS = 1_000_000;
 /** And fewer where there are many columns. */
 const SAMPLE_VALUES = 16_000_000;
+const GROUPS_PER_PAUSE = 256;
 /** The blocks of one group's trace, and of all groups together. */
 const MOST_BLOCKS = { each: 8192, all: 2_000_000 };
 
@@ -72,7 +73,7 @@ export class Groups {
       if (chunk.kept) group.rows.add(chunk.kept, start, Math.min(end, chunk.kept.lines.length));
       this.kept += group.rows.count;
       start = end;
-      if (index % 256 === 255) await pace(signal);
+      if ((index + 1) % GROUPS_PER_PAUSE === 0) await pace(signal);
     }
     this.complete += start;
     while (keep === 'sample' && this.kept > sampleLimit(series.length)) await this.thin(signal);

@@ -7,6 +7,8 @@ export interface Rows {
 }
 
 const LARGEST_PAGE = 1 << 16;
+/** Up to this many rows, copying one at a time is quicker than making views. */
+const COPIED_SINGLY = 32;
 /** From this many rows, the arrays are in shared memory, so that posting them to a worker copies nothing. */
 const SHARED_FROM = 1024;
 
@@ -40,7 +42,7 @@ export class KeptRows {
     while (row < end) {
       const page = this.pageWithRoom(Math.ceil((end - row) / this.stride));
       const at = page.lines.length - this.free;
-      const taken = this.stride === 1 && end - row > 32 ? Math.min(this.free, end - row) : 1;
+      const taken = this.stride === 1 && end - row > COPIED_SINGLY ? Math.min(this.free, end - row) : 1;
       if (taken > 1) copy(rows, row, row + taken, page, at);
       else {
         for (let series = 0; series < this.width; series++) page.columns[series][at] = rows.columns[series][row];

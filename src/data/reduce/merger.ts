@@ -1,23 +1,24 @@
 import { min } from 'd3-array';
+import type { Expression } from '../../formula/expression';
 import { momentsOf } from '../../numeric/moments';
 import { withFrequencies, type Summary } from '../../numeric/summary';
 import type { Accepts } from '../../protocol/declaration';
-import type { PassedOver, Reading, UsedColumn } from '../../protocol/reading';
+import type { ColumnInfo, PassedOver, Reading, UsedColumn } from '../../protocol/reading';
 import type { Format } from '../../protocol/request';
 import { isRefusal, refuse, type Note, type Refusal } from '../../protocol/result';
 import { grouped } from '../../protocol/words';
-import { printTime, unwrapClock } from '../cells/time';
+import { printTime, timeKindOf, unwrapClock } from '../cells/time';
 import { LIMITS } from '../limits';
 import { slotIn, type Plan, type Reduced } from '../plan';
 import type { Table } from '../table';
-import { passOver } from '../text/non-data';
+import { movedStretch, passOver } from '../text/non-data';
 import { askAboutCodes, mergeCodeChecks, type CodeCheck } from './codes';
 import { Groups } from './groups';
 import { labelNotes } from './labels';
 import { PREVIEW_ROWS, type Chunk } from './reducer';
 
 /** From a chunk's lines to the source's. A number is what to add to each. */
-export type LineMap = number | ((line: number) => number);
+type LineMap = number | ((line: number) => number);
 
 const DEMANDS: Record<Accepts, string> = {
   count: 'counts: whole numbers that are not negative',
@@ -31,8 +32,8 @@ export class Merger {
   readonly units: (string | undefined)[] = [];
   readonly notes: Note[] = [];
   readonly reading: Reading;
-  /** Complete or not. */
-  rows = 0;
+  /** All rows so far, complete or not. */
+  private rows = 0;
   private filtered = 0;
   private readonly groups: Groups;
   private readonly codes: (CodeCheck | undefined)[] = [];
@@ -62,8 +63,7 @@ export class Merger {
     const { plan, groups, reading } = this;
     const lineOf = typeof lines === 'number' ? (line: number): number => line + lines : lines;
     if (chunk.rejected) return this.reject({ ...chunk.rejected, line: lineOf(chunk.rejected.line) });
-    for (const item of chunk.findings.passedOver)
-      this.passOver({ ...item, line: lineOf(item.line), lastLine: lineOf(item.lastLine) });
+    for (const item of chunk.findings.passedOver) this.passOver(movedStretch(item, lineOf));
     for (const { line, cells } of chunk.preview.slice(0, PREVIEW_ROWS - reading.preview.length))
       reading.preview.push({ line: lineOf(line), cells });
     chunk.codes.forEach((own, slot) => {
@@ -104,14 +104,9 @@ export class Merger {
     if (question) return question;
 
     const used = plan.series.map(({ role, name, position, value, errorOf, from, unit }) => {
-      const column = plan.slots[slotIn(value) ?? -1]?.column;
-      const { holds, unit: headed } = table.columns[column] ?? {};
-      const own =
-        holds && holds !== 'truth'
-          ? holds === 'date'
-            ? 'days'
-            : 's'
-          : this.units[slotIn(value) ?? -1] || headed || unit;
+      const column = this.columnIn(value);
+      const time = timeKindOf(column);
+      const own = time ? (time === 'date' ? 'days' : 's') : this.units[slotIn(value) ?? -1] || column?.unit || unit;
       return {
         role,
         name,
@@ -142,11 +137,10 @@ export class Merger {
 
   /** Dates and times as the x of a line or a curve count from the earliest. */
   private measureTimesFromEarliest(summaries: Summary[]): Note[] {
-    const { plan, table, reading } = this;
+    const { plan, reading } = this;
     const index = plan.series.findIndex(({ role }) => role === 'x');
-    const holds =
-      index < 0 ? undefined : table.columns[plan.slots[slotIn(plan.series[index].value) ?? -1]?.column]?.holds;
-    if (!holds || holds === 'truth' || !plan.series.some(({ role }) => role === 'y')) return [];
+    const holds = index < 0 ? undefined : timeKindOf(this.columnIn(plan.series[index].value));
+    if (!holds || !plan.series.some(({ role }) => role === 'y')) return [];
     const all = summaries.map(({ series }) => series[index]);
     if (holds === 'clock') for (const { values } of all) unwrapClock(values);
     const origin = min(all, ({ values }) => min(values)) ?? 0;
@@ -185,6 +179,11 @@ export class Merger {
     const names = series.filter(({ errorOf }) => errorOf === undefined).map(({ name }) => `"${name}"`);
     const detail = names.length > 1 ? `: no row has a value in each of ${names.join(', ')}` : ` in ${names[0]}`;
     return noNumbers(this.rows > 0 ? detail : '');
+  }
+
+  /** The column that an expression takes as it is, if it does. */
+  private columnIn(value: Expression): ColumnInfo | undefined {
+    return this.table.columns[this.plan.slots[slotIn(value) ?? -1]?.column];
   }
 
   private placeOf(line: number): string {

@@ -52,6 +52,8 @@ export interface Grain {
 export const FINEST: Grain = { stride: 1, block: 1 };
 export const PREVIEW_ROWS = 5;
 const TROUBLES_LISTED = 10;
+/** Among more than `rows` values, an extreme gets its line only if it lies over `sds` standard deviations out. */
+const STANDS_OUT = { rows: 1024, sds: 5 };
 
 const ACCEPTS: Record<Accepts, (value: number) => boolean> = {
   count: (value) => value >= 0 && Number.isInteger(value),
@@ -71,7 +73,7 @@ export class Reducer {
     private readonly batch: Batch,
     private readonly plan: Plan,
     evaluator: Evaluator | undefined,
-    private readonly grain: Grain = FINEST,
+    private readonly grain: Grain,
   ) {
     this.preparer = new Preparer(batch, plan, evaluator);
     this.tallies = new Map(plan.windows?.map(([group, edges], _, all) => [group, new WindowTally(edges, all.length)]));
@@ -185,6 +187,7 @@ export class Reducer {
 
   private firstRejected({ series, checks, groups, lines }: PreparedRows, ranges: number[][]): Chunk['rejected'] {
     let rejected: Chunk['rejected'];
+    // On one line a check is reported before a series, though `index` counts the series first.
     [...(this.plan.checks ?? []), ...this.plan.series].forEach(({ accepts, ...planned }, i) => {
       const index = (i + series.length) % (series.length + checks.length);
       const gap = 'gap' in planned ? planned.gap : undefined;
@@ -216,9 +219,9 @@ export function groupKey(labels: string[]): string | undefined {
   return labels.length > 0 ? labels.join('\0') : undefined;
 }
 
-/** Finding a value's line takes a pass, which a long run of ordinary values is spared. */
+/** Whether an extreme value is worth the pass that finding its line takes. */
 function standsOut(value: number, { n, mean, squares }: Moments): boolean {
-  return n <= 1024 || (value - mean) ** 2 * n > 25 * squares;
+  return n <= STANDS_OUT.rows || (value - mean) ** 2 * n > STANDS_OUT.sds ** 2 * squares;
 }
 
 /** One row drawn from each run of `stride`. The seed comes from the rows, so any thread draws the same. */

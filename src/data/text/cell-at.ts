@@ -32,7 +32,7 @@ export function cellAt(layout: Layout, lineText: string, line: number, character
   }
   if (!header && nonDataKind(lineText, rules.comments)) return undefined;
   const text = header && nonDataKind(lineText, true) === 'comment' ? uncomment(lineText) : lineText;
-  const { bounds, cells } = splitRow(text, 0, rules);
+  const { bounds, cells } = splitRow(text, rules);
   if (!header || (cells.length >= rules.width && rules.separator !== ' '))
     return at(bounds.map(([start, end], column) => ({ column, start, end })));
   // The names of such a header need not be one for each field, so each is looked for in turn.

@@ -9,7 +9,7 @@ import { sampleLimit } from '../reduce/groups';
 import { FINEST, type Grain } from '../reduce/reducer';
 import { shared } from './bytes';
 import { LONGEST_RANGE } from './scan/stage';
-import { countRanges, detached, rangeScanner, type ScanJob, type TextChunk, type textTasks } from './tasks';
+import { countRanges, detached, rangeScanner, type ScanJob, type TextChunk, textTasks } from './tasks';
 
 /** Which thread reads, and in what steps. It depends on the size of the text alone. */
 export interface Tuning {
@@ -30,11 +30,28 @@ export interface Threads {
   tuning: Tuning;
 }
 
-/** How much more a byte counts than in a table. A log may have to be read as text; a list is, and in one step. */
+/** The time that a byte takes to read, relative to a table's. A log may leave the fast path, and a list has none. */
 const COSTS = { table: 1, log: 4, list: 384 };
 /** For each worker, how many ranges may be read before they are merged. */
 const RANGES_AHEAD = 6;
 const TRACE_BLOCK = 256;
+/** Work of at most this many ranges in the calling thread reports no progress. */
+const SILENT_RANGES = 16;
+
+/** Inference on more characters than this would stall the calling thread. */
+export const LONGEST_IN_THREAD = 32_000;
+
+/** Runs a task of inference in the calling thread if its text is short, and else in a worker. */
+export async function runSized<N extends 'infer' | 'inferList' | 'findBlocks'>(
+  pool: Threads['pool'],
+  name: N,
+  input: Parameters<(typeof textTasks)[N]>[0],
+  size: number,
+  signal?: AbortSignal,
+): Promise<ReturnType<(typeof textTasks)[N]>> {
+  if (size > LONGEST_IN_THREAD) return pool.run(name, input, { signal });
+  return textTasks[name](input as never) as ReturnType<(typeof textTasks)[N]>;
+}
 
 /** Starts the workers that a text of this size will need. */
 export function warmFor(size: number, { pool, tuning }: Threads): void {
@@ -65,7 +82,7 @@ export async function* chunksOf(
       from = next.to;
       yield next;
       const done = (index + 1) / count;
-      if ((workers || count > 16) && done >= reported + 0.01)
+      if ((workers || count > SILENT_RANGES) && done >= reported + 0.01)
         control.onProgress?.({ stage: 'reading', done: (reported = done) });
     }
   } finally {
@@ -125,8 +142,8 @@ class Workers {
       }
     }
     this.arrived.delete(index);
-    // The worker took a quoted line break for the start of a row.
     if (chunk.from === from) return chunk;
+    // The worker took a quoted line break for the start of a row, so the range is read again.
     return (
       this.scanHere?.(index, from) ??
       this.pool.run('scanRange', { job: this.job, index, from }, { signal: this.signal })

@@ -2,6 +2,8 @@ import type { Format, Span } from '../../protocol/request';
 import { LIMITS } from '../limits';
 import type { LineIndex } from './line-index';
 
+const LONGEST_NUMBER = 40;
+
 /** A span with the text of its first and last line, and its ends as offsets in those. */
 export interface Cut {
   line: number;
@@ -43,7 +45,10 @@ export async function cutOf([line, from, lastLine, to]: Span, index: LineIndex, 
 /** The cut, reaching further where it would split a number. */
 export function widened(cut: Cut): Cut {
   const { from, to, text, lastText } = cut;
-  const [before, after] = [text.slice(Math.max(from - 40, 0), from), lastText.slice(to, to + 40)];
+  const [before, after] = [
+    text.slice(Math.max(from - LONGEST_NUMBER, 0), from),
+    lastText.slice(to, to + LONGEST_NUMBER),
+  ];
   const start = /[\d.]/.test(text[from] ?? '') && /(?:(?<!\w)[-−])?[\d.]*$/.exec(before);
   const rest = /[\d.]/.test(lastText[to - 1] ?? '') && /^\d*(?:\.\d+)?(?:[eE][-+]?\d+)?/.exec(after);
   return { ...cut, from: from - (start ? start[0].length : 0), to: to + (rest ? rest[0].length : 0) };

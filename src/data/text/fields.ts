@@ -191,6 +191,7 @@ export class RowBuilder {
 
   flush(): void {
     const found = [...this.columns].filter(([, { entries }]) => entries.length > 0);
+    // Deeper nesting comes first, and the count of entries breaks ties.
     const size = ({ entries }: (typeof found)[number][1]): number =>
       entries[0].position.length + entries.length / 2 ** 32;
     const lead = found
@@ -222,7 +223,7 @@ export class RowBuilder {
   }
 }
 
-/** Zero where `outer` is `inner` or holds it. */
+/** Orders two positions. Zero where `outer` is `inner` or holds it. */
 function compare(outer: number[], inner: number[]): number {
   for (let i = 0; i < outer.length; i++) if (outer[i] !== inner[i]) return outer[i] - (inner[i] ?? -1);
   return 0;

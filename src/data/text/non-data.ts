@@ -48,6 +48,10 @@ export function passOver(list: PassedOver[], stretch: PassedOver): void {
   }
 }
 
+export function movedStretch(stretch: PassedOver, move: (line: number) => number): PassedOver {
+  return { ...stretch, line: move(stretch.line), lastLine: move(stretch.lastLine) };
+}
+
 /** The start of a text, short enough for a message. */
 export function excerpt(text: string): string {
   const start = clean(text.slice(0, 200)).replace(/\s+/g, ' ');

@@ -3,7 +3,7 @@ import type { Note } from '../../protocol/result';
 import type { Evidence } from '../cells/syntax';
 import { OTHER_LINE } from './fields';
 import { OMISSION } from './non-data';
-import type { Troubles } from './refusals';
+import { KEEP_SUMMARY_ROWS, type Troubles } from './refusals';
 import { FACTOR } from './values';
 
 /** What a reader of the result should know of how a text was read. `name` is that of the first column read. */
@@ -52,10 +52,5 @@ function summaryNote([first, ...others]: PassedOver[]): Note {
   const which =
     others.length === 0 ? 'is left out, as it sums' : `and ${others.length} more like it are left out, as they sum`;
   const message = `The row "${first.text}" on line ${first.line} ${which} up the rows above (a total, a mean or the like).`;
-  return {
-    code: 'summary-rows',
-    message,
-    line: first.line,
-    fixes: [{ label: 'Read as data', format: { keepSummaryRows: true } }],
-  };
+  return { code: 'summary-rows', message, line: first.line, fixes: [KEEP_SUMMARY_ROWS] };
 }

@@ -5,15 +5,15 @@ import type { Evidence } from '../cells/syntax';
 import { LIMITS } from '../limits';
 import { noNumbers } from '../reduce/merger';
 import { bytesOf, shared } from './bytes';
-import type { Threads } from './chunks';
+import { LONGEST_IN_THREAD, runSized, type Threads } from './chunks';
 import { lineOf, type Excerpt } from './excerpt';
 import { countClosingLines, countFooters } from './infer/footer';
 import { needsWholeText } from './infer/list';
 import type { Layout } from './layout';
 import { countLineEnds, endOfLine, pastLineEnd, skipLines } from './lines';
+import { movedStretch } from './non-data';
 import { describeTrouble } from './refusals';
 import { Window } from './scan/window';
-import { textTasks } from './tasks';
 
 /** A text whose layout is known, ready to be scanned. */
 export interface Text {
@@ -34,8 +34,8 @@ const LOOKS = [
   { lines: 2000, bytes: 120_000 },
 ];
 const FEWEST_LINES = 6;
-/** Inference on more characters than this would stall the calling thread. */
-export const LONGEST_IN_THREAD = 32_000;
+/** With this many rows or columns in the glance, no longer look is taken. */
+const SETTLING = 20;
 const TAIL_BYTES = 4096;
 
 /** Infers the layout of an excerpt that is a text of its own. It also gives the head that it looked at. */
@@ -53,8 +53,7 @@ export async function openText(
     await pace(signal);
     length = loadHead(window, excerpt, look);
     head = window.text(0, length ?? LONGEST_IN_THREAD).replace(/^\ufeff/, '');
-    const input = { head, overrides };
-    layout = head.length > LONGEST_IN_THREAD ? await pool.run('infer', input, { signal }) : textTasks.infer(input);
+    layout = await runSized(pool, 'infer', { head, overrides }, head.length, signal);
     if (length === undefined || excerpt.start + length === excerpt.end || isSettled(layout)) break;
   }
 
@@ -65,7 +64,7 @@ export async function openText(
   if (refusal) return { text: refusal, head };
   if (!isRefusal(layout) && layout.rules.kind === 'list' && length !== size && needsWholeText(head)) {
     const input = { text: { ...excerpt, source: await shared(excerpt.source, signal) }, overrides };
-    layout = size > LONGEST_IN_THREAD ? await pool.run('inferList', input, { signal }) : textTasks.inferList(input);
+    layout = await runSized(pool, 'inferList', input, size, signal);
   }
   if (isRefusal(layout)) return { text: atDocumentLine(layout, excerpt), head };
   if (layout.rules.kind === 'list' && !layout.columns.some(({ numeric, holds }) => numeric || holds))
@@ -113,10 +112,14 @@ function loadHead(window: Window, { start, end }: Excerpt, look: (typeof LOOKS)[
 function isSettled(layout: Layout | Refusal): boolean {
   if (isRefusal(layout)) return layout.reason.code !== 'comma-in-doubt';
   const { rules, columns, headerLine } = layout;
-  if (rules.kind !== 'table') return rules.kind === 'list' && rules.code && columns.some(({ seen }) => seen > 20);
+  if (rules.kind !== 'table') return rules.kind === 'list' && rules.code && columns.some(({ seen }) => seen > SETTLING);
   const isLikeSettings =
     headerLine === undefined && columns.length === 2 && !columns[0].numeric && columns[0].distinct === columns[0].seen;
-  return columns.some(({ numeric }) => numeric) && !isLikeSettings && (columns[0].seen >= 20 || columns.length > 20);
+  return (
+    columns.some(({ numeric }) => numeric) &&
+    !isLikeSettings &&
+    (columns[0].seen >= SETTLING || columns.length > SETTLING)
+  );
 }
 
 /** Finds where a text's rows give way to totals and footers. */
@@ -133,7 +136,7 @@ export function withEnds(text: Omit<Text, 'closing' | 'footer'>): Text {
   }
   const texts = lines.map((line) => line.text);
   const footer = lines.length - countFooters(texts, rules);
-  // The first line of a tail may be cut, and is not looked at. Here it is whole, so a dash stands in.
+  // `countClosingLines` ignores the first line, which may be cut. Where it is whole, a dash goes in front of it.
   const closing = text.format.keepSummaryRows
     ? 0
     : countClosingLines([...(from === start ? ['-'] : []), ...texts.slice(0, footer)], rules);
@@ -151,11 +154,7 @@ function withDocumentLines(layout: Layout, text: Excerpt): Layout {
     evidence: layout.evidence.map((evidence) => moveEvidence(evidence, inDocument)),
     oddRow: layout.oddRow && { ...layout.oddRow, line: inDocument(layout.oddRow.line) },
     columnLines: layout.columnLines?.map((lines) => lines.map(inDocument)),
-    passedOver: layout.passedOver.map((item) => ({
-      ...item,
-      line: inDocument(item.line),
-      lastLine: inDocument(item.lastLine),
-    })),
+    passedOver: layout.passedOver.map((item) => movedStretch(item, inDocument)),
   };
 }
 

@@ -19,12 +19,12 @@ import {
   type Troubles,
 } from './refusals';
 import { notesOnText } from './notes';
-import type { Scan } from './scan/scanner';
 import { Audit } from './summary-rows';
 import type { TextChunk } from './tasks';
 
 /** Beyond this many unreadable rows, a refusal does not wait for their exact number. */
 const MOST_COUNTED = 1000;
+const MOST_LISTED = 20;
 
 /** What one run has met so far. */
 interface Tally extends Troubles {
@@ -34,8 +34,8 @@ interface Tally extends Troubles {
 }
 
 /**
- * Gives the rows of a text to a merger. One run is the rule. It asks for another when late evidence changes how a
- * column is read, and when it meets summary rows, since checking those takes sums that an ordinary run does not pay for.
+ * Gives the rows of a text to a merger. One run is usually enough. It asks for another when a late cell changes how a
+ * column is read, and when it meets summary rows, since checking those needs sums that an ordinary run skips.
  */
 export class TextPass {
   private readonly surroundings: Surroundings;
@@ -64,8 +64,8 @@ export class TextPass {
   }
 
   async run(merger: Sink, control: Control): Promise<Refusal | 'again' | undefined> {
-    const { text, plan, audits } = this;
-    const { rows, format, layout, rowBytes } = text;
+    const { audits } = this;
+    const { rows, format, layout } = this.text;
     if (layout.oddRow && format.header === undefined)
       return oddRowRefusal(layout.oddRow, layout.headerLine !== undefined);
     const assumed = this.syntaxes();
@@ -73,11 +73,7 @@ export class TextPass {
     const tally: Tally = { count: 0, rows: 0, first: [], isCounted: false, leftOut: [], totals: [] };
 
     let lines = 0;
-    for await (const chunk of chunksOf(
-      { source: rows.source, scan: this.scan(assumed), plan, audits, rowBytes },
-      this.threads,
-      control,
-    )) {
+    for await (const chunk of this.chunks(assumed, audits, control)) {
       const { findings } = chunk;
       const inDocument = (line: number): number => lineOf(rows.runs, lines + line);
       const located = <T extends Sighting>(seen: T): T => ({ ...seen, line: inDocument(seen.line) });
@@ -88,7 +84,7 @@ export class TextPass {
 
       tally.count += chunk.troubles;
       tally.rows += chunk.rows;
-      if (tally.first.length < 20) tally.first.push(...chunk.firstTroubles.map(located));
+      if (tally.first.length < MOST_LISTED) tally.first.push(...chunk.firstTroubles.map(located));
       const isTroubled = tally.count > 0 && !format.skipUnreadable;
       if (findings.fatal?.kind === 'second-table' || (findings.fatal && !isTroubled))
         return fatalRefusal(located(findings.fatal), layout.firstLine);
@@ -109,29 +105,26 @@ export class TextPass {
 
   /** The index, among the text's rows, of the line where another table starts. */
   async findBreak(control: Control): Promise<number | undefined> {
-    const { rows, rowBytes } = this.text;
     let lines = 0;
-    for await (const { findings, ...chunk } of chunksOf(
-      { source: rows.source, scan: this.scan(this.syntaxes()), plan: this.plan, audits: false, rowBytes },
-      this.threads,
-      control,
-    )) {
+    for await (const { findings, ...chunk } of this.chunks(this.syntaxes(), false, control)) {
       if (findings.fatal) return findings.fatal.kind === 'second-table' ? lines + findings.fatal.line : undefined;
       lines += chunk.lines;
     }
     return undefined;
   }
 
-  private scan(syntaxes: Syntax[]): Scan {
-    const { rows, format, layout, footer, closing } = this.text;
+  private chunks(syntaxes: Syntax[], audits: boolean, control: Control): AsyncGenerator<TextChunk> {
+    const { rows, format, layout, footer, closing, rowBytes } = this.text;
     const rules =
       layout.rules.kind === 'table' && format.keepSummaryRows ? { ...layout.rules, labelColumns: [] } : layout.rules;
     const slots = this.plan.slots.map((slot, i) => ({ ...slot, syntax: syntaxes[i] }));
     const { missing, comments } = format;
-    return { rules, start: rows.start, end: rows.end, footer, closing, slots, missing, comments, totals: this.totals };
+    const { source, start, end } = rows;
+    const scan = { rules, start, end, footer, closing, slots, missing, comments, totals: this.totals };
+    return chunksOf({ source, scan, plan: this.plan, audits, rowBytes }, this.threads, control);
   }
 
-  /** An error or a limit is written as its number is. */
+  /** For each slot. An error or a limit has the syntax of the number in its cell. */
   private syntaxes(): Syntax[] {
     const { slots, series } = this.plan;
     const abscissa = series.some(({ role }) => role === 'y') ? slotIn(series[0].value) : undefined;
@@ -147,7 +140,7 @@ export class TextPass {
     });
   }
 
-  /** What the head showed stands. Of later proofs the earliest counts, whichever run saw it. */
+  /** A proof of the decimal mark in the head is final. Otherwise the earliest counts, whichever run saw it. */
   private learn(news: Evidence[]): void {
     this.evidence = this.evidence.map((known, slot) => {
       const isEarlier =

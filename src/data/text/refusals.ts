@@ -27,6 +27,7 @@ interface Culprit {
   syntax: Syntax;
 }
 
+export const KEEP_SUMMARY_ROWS: Fix = { label: 'Read as data', format: { keepSummaryRows: true } };
 const MARK_NAMES: Record<DecimalMark, string> = { '.': 'point', ',': 'comma' };
 
 /** Refuses the first row that cannot be read. Skipping comes last, and only where it leaves most of the data. */
@@ -50,8 +51,7 @@ export function troubleRefusal(troubles: Troubles, firstLine: number, format: Fo
     : count === 1
       ? `Skip this ${what}`
       : `Skip these ${count} ${what}s`;
-  if (count < rows && !isApart) fixes.push({ label, format: { skipUnreadable: true } });
-  else if (count < rows) fixes.push({ label: `${label} and read on`, format: { skipUnreadable: true } });
+  if (count < rows) fixes.push({ label: isApart ? `${label} and read on` : label, format: { skipUnreadable: true } });
 
   const others = count === 1 ? '' : ` ${isCounted ? count - 1 : 'Many'} more cannot be read either.`;
   const cell = readCell(text);
@@ -160,10 +160,7 @@ export function summaryRefusal({ line, text }: SummaryRow, matches: boolean): Re
   const message = matches
     ? `The row "${excerpt(text)}" on line ${line} is the sum or the mean of the rows above it, but no label says so. It may be a total.`
     : `The row "${text}" on line ${line} is labelled as a summary, but does not match the rows above it. It may be data.`;
-  const fixes = [
-    { label: 'Leave it out', format: { keepSummaryRows: false } },
-    { label: 'Read as data', format: { keepSummaryRows: true } },
-  ];
+  const fixes = [{ label: 'Leave it out', format: { keepSummaryRows: false } }, KEEP_SUMMARY_ROWS];
   return refuse(matches ? 'unlabelled-summary' : 'summary-mismatch', message, {
     line,
     fixes: matches ? fixes : fixes.reverse(),
@@ -172,9 +169,7 @@ export function summaryRefusal({ line, text }: SummaryRow, matches: boolean): Re
 
 export function tooManySummaries(): Refusal {
   const message = `More than ${grouped(LIMITS.summaryRows)} rows are labelled Total, Mean or the like.`;
-  return refuse('too-many-summaries', message, {
-    fixes: [{ label: 'Read as data', format: { keepSummaryRows: true } }],
-  });
+  return refuse('too-many-summaries', message, { fixes: [KEEP_SUMMARY_ROWS] });
 }
 
 function markFix(decimal: DecimalMark): Fix {

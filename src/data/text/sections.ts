@@ -3,12 +3,11 @@ import { isRefusal, type Refusal } from '../../protocol/result';
 import { variable } from '../../formula/algebra';
 import { pace } from '../../threads/pace';
 import { slotName } from '../plan';
-import type { Threads } from './chunks';
+import { runSized, type Threads } from './chunks';
 import { lineOf, type Excerpt } from './excerpt';
 import { LineIndex } from './line-index';
-import { LONGEST_IN_THREAD, openText, type Text } from './open';
+import { openText, type Text } from './open';
 import { TextPass } from './pass';
-import { textTasks } from './tasks';
 
 /** A table among others in one text. The last may run to the end. */
 export interface Section {
@@ -24,6 +23,8 @@ export interface Search extends Threads {
 }
 
 const MOST_SECTIONS = 100;
+/** Settings under a header have fewer rows than this, and their largest value is over so many times their smallest. */
+const SETTINGS = { rows: 20, ratio: 20 };
 /** Refusals that no part of a text would escape. */
 const FINAL = ['not-text', 'markup', 'too-many-columns', 'long-row', 'quote'];
 
@@ -34,10 +35,7 @@ export async function sectionsOf(excerpt: Excerpt, search: Search, depth: number
   const isFinal = isRefusal(whole) && FINAL.includes(whole.reason.code);
   const input = { head: isFinal ? '' : head, heedsTitles: !format.lines && !format.selection };
   await pace(control.signal);
-  const blocks =
-    input.head.length > LONGEST_IN_THREAD
-      ? await search.pool.run('findBlocks', input, { signal: control.signal })
-      : textTasks.findBlocks(input);
+  const blocks = await runSized(search.pool, 'findBlocks', input, input.head.length, control.signal);
   const index = new LineIndex(excerpt.source, excerpt.start);
   const slice = async (start: number, end: number): Promise<Excerpt> => ({
     source: excerpt.source,
@@ -90,7 +88,7 @@ function findBreak(text: Text, search: Search): Promise<number | undefined> | un
   return new TextPass(text, plan, search).findBreak(search.control);
 }
 
-/** Settings have a name and a value on each line, and the values are unlike one another. */
+/** False for a block of settings: a name and a value on each of a few lines, with values of very different sizes. */
 function isTable({ layout: { rules, columns, headerLine } }: Text): boolean {
   const numeric = columns.filter((column) => column.numeric);
   if (rules.kind !== 'table' || numeric.length === 0) return false;
@@ -98,5 +96,11 @@ function isTable({ layout: { rules, columns, headerLine } }: Text): boolean {
   const hasNames = !columns[0].numeric && !holds && distinct === seen;
   if (headerLine === undefined) return seen >= 3 && !hasNames;
   const { min = 0, max = 0 } = numeric[0];
-  return !(hasNames && numeric.length === 1 && columns.length <= 3 && seen < 20 && Math.abs(max) > 20 * Math.abs(min));
+  return !(
+    hasNames &&
+    numeric.length === 1 &&
+    columns.length <= 3 &&
+    seen < SETTINGS.rows &&
+    Math.abs(max) > SETTINGS.ratio * Math.abs(min)
+  );
 }

@@ -22,6 +22,7 @@ interface TouchedCell {
 
 /** How many cuts, and how many lines of each, are checked against the document's table. */
 const CHECKED = 8;
+const CHECKED_BYTES = 40_000;
 
 /** What spans select. `layout` is that of the whole document, if it has one. */
 export async function select(
@@ -73,8 +74,8 @@ async function liesIn(
   for (const cut of cuts.slice(0, CHECKED)) {
     const from = Math.max(cut.line, firstLine);
     for (let line = from; line <= Math.min(cut.lastLine, from + CHECKED); line++) {
-      const text = await lines.textOf(line, 40_000, signal);
-      if (!nonDataKind(text, rules.comments)) rows.push(splitRow(text, 0, rules).cells);
+      const text = await lines.textOf(line, CHECKED_BYTES, signal);
+      if (!nonDataKind(text, rules.comments)) rows.push(splitRow(text, rules).cells);
     }
   }
   if (rows.length === 0 || cuts[0].line > lastLine) return false;
@@ -95,7 +96,7 @@ function isWholeLine({ from, to, text }: Cut): boolean {
 }
 
 function cellsIn({ line, from, to, text }: Cut, rules: TableRules): TouchedCell[] {
-  const { cells, bounds } = splitRow(text, 0, rules);
+  const { cells, bounds } = splitRow(text, rules);
   return bounds.slice(0, rules.width).flatMap(([start, end], column) => {
     const isTouched = text.slice(Math.max(start, from), Math.min(end, to)).trim() !== '';
     const isEnclosed = from <= start && end <= to;

@@ -36,13 +36,13 @@ const PHRASES = /[^ \t]+(?: [^ \t]+){0,50}/g;
 const TRAILING_COMMENT = /(?<=\S[ \t]{1,40})# [^"\r\n]*$/;
 const BARS = '|│┃┆';
 
-/** Splits the row that starts at `start`. A quote opens a field only at its start, so `2" pipe` is plain text. */
-export function splitRow(text: string, start: number, dialect: Dialect): SplitRow {
-  if (dialect.separator === ' ') return splitAligned(text, start, dialect);
+/** Splits the first row of a text. A quote opens a field only at its start, so `2" pipe` is plain text. */
+export function splitRow(text: string, dialect: Dialect): SplitRow {
+  if (dialect.separator === ' ') return splitAligned(text, dialect);
   if (dialect.separator === '') text = text.replace(TRAILING_COMMENT, '');
   const separators = dialect.framed ? BARS : dialect.separator;
-  const row: SplitRow = { cells: [], bounds: [], end: start };
-  for (let from = start; ; from = row.end + 1) {
+  const row: SplitRow = { cells: [], bounds: [], end: 0 };
+  for (let from = 0; ; from = row.end + 1) {
     let open = from;
     while (text[open] === ' ') open++;
     const close = text[open] === '"' && !dialect.framed ? closingQuote(text, open) : from;
@@ -97,15 +97,18 @@ function withoutFrame({ cells, bounds, end }: SplitRow): SplitRow {
   return { cells: cells.slice(from, to).map(withoutEmphasis), bounds: bounds.slice(from, to), end };
 }
 
-function splitAligned(text: string, start: number, { cuts, cutsLast, joinsUnits, joinsWords }: Dialect): SplitRow {
-  const end = endOfField(text, start, '');
-  const line = text.slice(start, end).replace(TRAILING_COMMENT, '');
+function splitAligned(text: string, { cuts, cutsLast, joinsUnits, joinsWords }: Dialect): SplitRow {
+  const end = endOfField(text, 0, '');
+  const line = text.slice(0, end).replace(TRAILING_COMMENT, '');
   const tokens = joinsWords ? PHRASES : joinsUnits ? TOKENS_WITH_UNITS : TOKENS;
-  let pieces = Array.from(line.matchAll(tokens), (match) => [match.index, match.index + match[0].length]);
+  let pieces: SplitRow['bounds'] = Array.from(line.matchAll(tokens), (match) => [
+    match.index,
+    match.index + match[0].length,
+  ]);
   if (cuts?.every((cut) => (line[cut] ?? ' ') === ' ') && !(cutsLast && pieces.length === cuts.length + 1)) {
     const ends = [0, ...cuts, line.length].map((at) => Math.min(at, line.length));
     pieces = ends.slice(1).map((to, i) => [ends[i], to]);
   }
   const cells = pieces.map(([from, to]) => cellOf(line.slice(from, to)));
-  return { cells, bounds: pieces.map(([from, to]) => [start + from, start + to]), end };
+  return { cells, bounds: pieces, end };
 }

@@ -34,7 +34,7 @@ export interface Token {
 /** Parts the keys of a path. */
 export const STEP = '\0';
 /** The last key of the path that holds the keys of a keyed list. */
-export const KEY_OF_LIST = 'key';
+const KEY_OF_LIST = 'key';
 export const DATE_OR_TIME = 'date or time';
 export const FACTOR = 'factor or term after an array';
 

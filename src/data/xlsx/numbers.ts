@@ -34,7 +34,7 @@ export function meaningsOf(styles: string): Meaning[] {
 export function spell(value: number, meaning: Meaning, epoch: number): string {
   if (meaning === 'duration') return `${spell(Math.round(value * MS_IN_DAY) / 1000, 'number', epoch)} s`;
   const date = meaning === 'number' ? undefined : new Date(Math.round((value - epoch) * MS_IN_DAY));
-  // With three decimals, the point could mark thousands.
+  // With exactly three decimals the point could be taken for a thousands mark, so a zero is added.
   if (!date || Number.isNaN(date.getTime())) return String(value).replace(/^-?[1-9]\d{0,2}\.\d{3}$/, '$&0');
   const [day, clock] = date
     .toISOString()

@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import { DECLARATIONS, suits } from '../../engine/engine';
 import { declarationOf, type Declaration } from '../../protocol/declaration';
 import type { ColumnInfo } from '../../protocol/reading';
+import { filterRecord } from '../../protocol/records';
 import { ask } from '../ask';
 import type { Target } from '../sources/source';
 import type { CommandContext } from './context';
@@ -13,7 +14,7 @@ export async function analyse(
   context: CommandContext,
   target: Target,
   offered: string[],
-  options: object = {},
+  options: Record<string, unknown> = {},
 ): Promise<void> {
   const { panels, store } = context;
   const opened = await openTarget(context, target);
@@ -26,7 +27,7 @@ export async function analyse(
   const formula = has('formula') ? await askFormula(model) : {};
   if (!formula) return;
   const settings = store.priorOf(model.id) ?? {
-    options: { ...Object.fromEntries(Object.entries(options).filter(([name]) => has(name))), ...formula },
+    options: { ...filterRecord(options, (_, name) => has(name)), ...formula },
     columns: {},
   };
   const start = await askStart(context, model, { ...target, opened }, settings);

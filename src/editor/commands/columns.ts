@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { MOST_OFFERED } from '../../data/limits';
 import type { Rows } from '../../data/reader';
 import type { Table } from '../../data/table';
 import type { Engine } from '../../engine/engine';
@@ -51,7 +52,7 @@ export async function askColumns<R extends Request & { data: Rows }>(
     const [role] = Object.keys(fixes[0].columns ?? {});
     // A refusal offers only the first few columns.
     const all: Fix[] =
-      code === 'which-column' && fixes.length >= 12 && !isRefusal(planned)
+      code === 'which-column' && fixes.length >= MOST_OFFERED && !isRefusal(planned)
         ? planned.columns
             .filter(({ numeric }) => numeric)
             .map(({ name }) => ({ label: name, columns: { [role]: name } }))

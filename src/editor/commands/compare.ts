@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { ask, itemFor } from '../ask';
-import { SAVED_SUFFIX } from '../names';
+import { isSavedFile } from '../names';
 import { filesTarget, type Target } from '../sources/source';
 
 const RUNS = '**/*.{csv,tsv,tab,psv,dat,txt,log,out,json,jsonl,xlsx}';
@@ -29,7 +29,7 @@ export async function askRuns([, selected]: unknown[]): Promise<Target | undefin
 }
 
 async function askFiles(current: vscode.Uri | undefined): Promise<vscode.Uri[] | undefined> {
-  const isData = ({ path }: vscode.Uri): boolean => !path.endsWith(SAVED_SUFFIX);
+  const isData = (uri: vscode.Uri): boolean => !isSavedFile(uri);
   const found = (await vscode.workspace.findFiles(RUNS, '**/{node_modules,.*}/**', MOST_LISTED)).filter(isData);
   if (found.length === 0) return vscode.window.showOpenDialog({ canSelectMany: true, openLabel: 'Compare' });
   const others = found

@@ -6,13 +6,14 @@ type Choice = vscode.QuickPickItem & { options?: Record<string, unknown> };
 
 /** A preset or a typed formula. */
 export async function askFormula(model: Declaration): Promise<Record<string, unknown> | undefined> {
-  return (await pickOrType(choicesOf(model, 'preset')))?.options;
-}
-
-function choicesOf(model: Declaration, name: string): Choice[] {
-  const option = model.options.find((candidate) => candidate.name === name);
+  const option = model.options.find(({ name }) => name === 'preset');
   const choices = option?.kind === 'choice' ? option.choices : [];
-  return choices.map(({ value, label, detail }) => ({ label, description: detail, options: { [name]: value } }));
+  const presets = choices.map(({ value, label, detail }) => ({
+    label,
+    description: detail,
+    options: { preset: value },
+  }));
+  return (await pickOrType(presets))?.options;
 }
 
 /** One box both filters the presets and takes a formula. */

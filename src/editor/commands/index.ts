@@ -14,14 +14,8 @@ import { openSaved } from './saved';
 
 type Command = (context: CommandContext, ...args: unknown[]) => Promise<void> | void;
 
-/** The models that each analysing command offers. Where there are several, it asks. */
-const MODELS_OF = {
-  analyze: DECLARATIONS.filter(({ roles }) => roles.length > 0).map(({ id }) => id),
-  gaussian: ['gaussian'],
-  poissonLine: ['poisson-line'],
-  distribution: ['distribution'],
-  curve: ['curve'],
-};
+/** The models that take data. A command that offers several asks which. */
+const WITH_DATA = DECLARATIONS.filter(({ roles }) => roles.length > 0).map(({ id }) => id);
 
 /** The conjugate models, then those that take a prior on any parameter. */
 const BAYESIAN = [
@@ -30,12 +24,12 @@ const BAYESIAN = [
 ].map(({ id }) => id);
 
 export const COMMANDS: Record<CommandName, Command> = {
-  analyze: analysing(MODELS_OF.analyze),
-  gaussian: analysing(MODELS_OF.gaussian),
+  analyze: analysing(WITH_DATA),
+  gaussian: analysing(['gaussian']),
   bayes: analysing(BAYESIAN, { priors: {} }),
-  poissonLine: analysing(MODELS_OF.poissonLine),
-  distribution: analysing(MODELS_OF.distribution),
-  curve: analysing(MODELS_OF.curve),
+  poissonLine: analysing(['poisson-line']),
+  distribution: analysing(['distribution']),
+  curve: analysing(['curve']),
   propagate,
   openSample,
   openSaved,
@@ -52,7 +46,7 @@ export const COMMANDS: Record<CommandName, Command> = {
 
   async analyzeTerminal(context) {
     const target = await terminalTarget();
-    if (target) await analyse(context, target, MODELS_OF.analyze);
+    if (target) await analyse(context, target, WITH_DATA);
     else void vscode.window.showInformationMessage('Select some numbers in the terminal first.');
   },
 
@@ -60,7 +54,7 @@ export const COMMANDS: Record<CommandName, Command> = {
     const { command, uri, selected, column } = decodeLink(argument);
     const editor = vscode.window.visibleTextEditors.find(({ document }) => document.uri.toString() === uri);
     const source: Target['source'] = selected && editor ? sourceOfEditor(editor) : { kind: 'resource', uri };
-    await analyse(context, { source, column }, MODELS_OF[command]);
+    await analyse(context, { source, column }, command === 'analyze' ? WITH_DATA : [command]);
   },
 };
 

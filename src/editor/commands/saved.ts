@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import { DECLARATIONS } from '../../engine/engine';
 import { ask, itemFor, withoutIcons } from '../ask';
 import { tell } from '../messages';
-import { SAVED_SUFFIX } from '../names';
+import { isSavedFile } from '../names';
 import { sessionOf } from '../saved/convert';
 import { findSavedFiles } from '../saved/destination';
 import { refuseOutside } from '../saved/trust';
@@ -35,7 +35,7 @@ export async function openSaved(
 
 async function askSavedFile(): Promise<vscode.Uri | undefined> {
   const active = vscode.window.activeTextEditor?.document.uri;
-  if (active?.path.endsWith(SAVED_SUFFIX)) return active;
+  if (active && isSavedFile(active)) return active;
   const found = await findSavedFiles();
   if (found.length === 0)
     void tell('information', 'The workspace has no saved analyses. Run one, then Save Analysis….');

@@ -1,4 +1,5 @@
 import { mainRole, type Declaration } from '../../protocol/declaration';
+import { filterRecord } from '../../protocol/records';
 import { forOtherData, tableChoice, type KeptPrior, type Session, type SourceFormat } from '../../protocol/session';
 import { resumed } from '../prior';
 import type { Services } from '../services';
@@ -41,8 +42,7 @@ export async function askStart(
   const atCursor = carried && main in kept ? undefined : columnAtCursor(opened.table, editor);
   const pointedAt = column ?? atCursor;
   // A role that was switched off for another file's prior is inferred afresh.
-  const isKept = ([, name]: [string, unknown]): boolean => name !== pointedAt && !(name === null && start.typedFor);
-  const free = Object.fromEntries(Object.entries(others).filter(isKept));
+  const free = filterRecord(others, (name) => name !== pointedAt && !(name === null && start.typedFor));
 
   const columns = { ...kept, ...free, ...(by && { by }) };
   const asked = await askColumns(engine, model, { ...blank, columns }, pointedAt);

@@ -6,7 +6,7 @@ import { grouped } from '../../protocol/words';
 import type { Resource } from '../sources/source';
 
 /** What a link in a hover opens. A selection is not spelt out: it is still the editor's when the link is clicked. */
-export interface HoverLink {
+interface HoverLink {
   command: keyof typeof LINKS;
   uri: string;
   selected: boolean;

@@ -1,4 +1,5 @@
 import { readCell } from '../../data/cells/cell';
+import { LINE_END } from '../../data/text/lines';
 import { tokenize } from '../../formula/tokens';
 
 export interface Definitions {
@@ -14,7 +15,7 @@ const BULLET = /^(?:[-*•]|const|let|var)\s+/;
 /** Reads lines such as `l = 1.00 ± 0.01` and `g = 4*pi^2*l/T^2`. */
 export function definitionsIn(text: string): Definitions {
   const lines = text
-    .split(/\r\n?|\n/)
+    .split(LINE_END)
     .flatMap((line) => line.replace(COMMENT, '').split(';'))
     .map((line) => line.trim())
     .filter(Boolean);

@@ -6,8 +6,7 @@ import type { Exported } from '../../report/report';
 import { referencesIn } from '../../saved/references';
 import { copy, tell } from '../messages';
 import { encodingOf } from '../sources/data';
-import { documentOf, urisOf } from '../sources/source';
-import { isEmpty } from '../sources/spans';
+import { documentOf, selectionOf, urisOf } from '../sources/source';
 import { isOnDisk } from '../workspace';
 import { takesData } from '../request';
 import { caveatFor, quotingOf } from './shell';
@@ -24,7 +23,7 @@ export async function copyCommand({ session, analysis }: Shown, { model, result 
     summary: source.kind === 'summary' ? (source.summary as Invocation['summary']) : undefined,
     columns: analysis.chosen,
     format: {
-      selection: resource?.selection?.filter((span) => !isEmpty(span)),
+      selection: selectionOf(source),
       ...format,
       encoding: format.encoding ?? (hasFiles && resource ? await encodingOf(resource) : undefined),
     },

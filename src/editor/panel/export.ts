@@ -27,11 +27,14 @@ export async function exportResult(
   const copying = (name: FormatName, label: string): Way => ({ label, run: () => copy(FORMATS[name].write(subject)) });
   const saving = (name: FormatName): Way => {
     const { label, extension, write } = FORMATS[name];
-    const bytes = (): Uint8Array => new TextEncoder().encode(write(subject));
-    return {
-      label: `Save as ${label}…`,
-      run: () => saveBeside(shown.session.source, subject.model.id, extension, bytes()),
-    };
+    const run = (): Promise<void> =>
+      saveBeside(shown.session.source, subject.model.id, extension, new TextEncoder().encode(write(subject)));
+    return { label: `Save as ${label}…`, run };
+  };
+  const draws: Way = {
+    label: 'Save the draws as CSV…',
+    description: 'From the posterior',
+    run: () => saveDraws(services, shown, subject),
   };
   const ways: Way[] = [
     copying('spreadsheet', 'Copy for a spreadsheet'),
@@ -39,15 +42,7 @@ export async function exportResult(
     { label: 'Copy the stima command', run: () => copyCommand(shown, subject) },
     { label: '', kind: vscode.QuickPickItemKind.Separator },
     ...DOCUMENT_FORMATS.map(saving),
-    ...(hasDraws(subject.result)
-      ? [
-          {
-            label: 'Save the draws as CSV…',
-            description: 'From the posterior',
-            run: () => saveDraws(services, shown, subject),
-          },
-        ]
-      : []),
+    ...(hasDraws(subject.result) ? [draws] : []),
     { label: '', kind: vscode.QuickPickItemKind.Separator },
     { label: 'Save analysis…', description: 'To open it again, and to repeat it with stima run', run: saveAnalysis },
   ];

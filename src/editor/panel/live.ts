@@ -150,12 +150,8 @@ export class LiveAnalysis {
     const isRenaming = isRefusal(result) && result.reason.code === 'unknown-column' && before.length === columns.length;
     if (!isRenaming || renamed.length !== 1) return false;
     const [{ from, to }] = renamed;
-    if (
-      !Object.values(this.session.columns)
-        .flat()
-        .some((column) => column === from)
-    )
-      return false;
+    const chosen = Object.values(this.session.columns).flat();
+    if (!chosen.some((column) => column === from)) return false;
     void this.change({ columns: mapColumns(this.session.columns, (column) => (column === from ? to : column)) });
     return true;
   }

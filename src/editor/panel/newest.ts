@@ -1,4 +1,4 @@
-/** Stopping a run costs a worker, so one that is about to finish is left to. */
+/** Stopping a run ends its worker, so a run gets this long to finish by itself. */
 const PATIENCE_MS = 250;
 
 /** Runs one job at a time. Of the requests that arrive meanwhile, only the newest runs, and it runs next. */

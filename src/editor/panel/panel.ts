@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { DECLARATIONS } from '../../engine/engine';
-import { declarationOf, type Declaration, type Range } from '../../protocol/declaration';
+import type { Range } from '../../protocol/declaration';
 import type { Shown, ToHost, ToPanel } from '../../protocol/messages';
 import { isRefusal } from '../../protocol/result';
 import type { Session } from '../../protocol/session';
@@ -19,7 +19,7 @@ import { loadPage } from './html';
 import { keepInput } from './inputs';
 import { LiveAnalysis } from './live';
 import { goToLines, shownFile } from './places';
-import { analyseSession, requestOf, takesData } from '../request';
+import { analyseSession, modelOf, requestOf, takesData } from '../request';
 import { titleOf } from './title';
 
 /** One webview, and the analysis that it shows. */
@@ -143,18 +143,15 @@ export class Panel {
       }
       case 'reveal':
         return live.shown && goToLines(live.shown, message.lines, message.file, this.view.viewColumn);
-      case 'reveal-range':
+      case 'reveal-range': {
+        const { shown } = live;
         return (
-          live.shown &&
-          goToLines(
-            live.shown,
-            await this.linesBetween(live, message.range),
-            shownFile(live.shown),
-            this.view.viewColumn,
-          )
+          shown &&
+          goToLines(shown, await this.linesBetween(live, message.range), shownFile(shown), this.view.viewColumn)
         );
+      }
       case 'export':
-        // No palette came before it, and it should close like a menu.
+        // A button opened it and not the palette, so it may close on a loss of focus, like a menu.
         return this.export({ ignoreFocusOut: false });
       case 'save':
         return this.save((shown) =>
@@ -181,6 +178,7 @@ export class Panel {
     return done;
   }
 
+  /** Brings the title and the kept prior up to date with a session. */
   private noted(session: Session): void {
     if (!this.isDisposed) this.view.title = titleOf(session);
     if (!session.saved) this.keepPrior(session);
@@ -261,8 +259,4 @@ export class Panel {
 
 export function askForSample(): void {
   void vscode.window.showInformationMessage('Analyse one column of numbers first, then pin it.');
-}
-
-function modelOf({ model }: Session): Declaration {
-  return declarationOf(DECLARATIONS, model);
 }

@@ -8,6 +8,8 @@ import { tell } from '../messages';
 import { revealLines } from '../sources/reveal';
 import { isWorkbook, urisOf } from '../sources/source';
 
+const MOST_ROWS_NAMED = 20;
+
 /** Goes to lines of the data that is shown. `file` is a name in the column `file`, where that is known. */
 export async function goToLines(
   shown: Shown,
@@ -19,7 +21,9 @@ export async function goToLines(
   if (!uri) return;
   if (!isWorkbook(uri)) return revealLines(uri, lines, panelColumn);
   const rows =
-    lines.length > 1 ? `rows ${lines.slice(0, 20).join(', ')}${lines.length > 20 ? '…' : ''}` : `row ${lines[0]}`;
+    lines.length > 1
+      ? `rows ${lines.slice(0, MOST_ROWS_NAMED).join(', ')}${lines.length > MOST_ROWS_NAMED ? '…' : ''}`
+      : `row ${lines[0]}`;
   const sheet = shown.analysis.reading?.sheet;
   void tell(
     'information',

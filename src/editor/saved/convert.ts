@@ -1,13 +1,13 @@
 import { dsvFormat } from 'd3-dsv';
 import * as vscode from 'vscode';
 import { DECLARATIONS } from '../../engine/engine';
-import { declarationOf } from '../../protocol/declaration';
-import type { Data, Request, Span, TypedSummary } from '../../protocol/request';
+
+import type { Data, Request, TypedSummary } from '../../protocol/request';
 import { optionsInForce, type Session, type Source } from '../../protocol/session';
 import { canonical } from '../../saved/edit';
+import { takesData } from '../request';
 import { digestOf } from '../sources/anchor';
-import { urisOf } from '../sources/source';
-import { isEmpty } from '../sources/spans';
+import { selectionOf, urisOf } from '../sources/source';
 import { folderOf, pathFrom, uriFrom } from '../workspace';
 
 // Between the panel's session and the request that a file holds. `uri` is that file's.
@@ -24,6 +24,11 @@ export function sessionOf(request: Request, uri: string, name: string): Session 
     view: {},
   };
   return { ...session, saved: { uri, name, digest: digestOfSession(session, uri) } };
+}
+
+/** A session from a file, with the parts of the panel's that no file holds. */
+export function withPanelState(session: Session, { view, isKept, origins }: Session): Session {
+  return { ...session, view, isKept, origins };
 }
 
 /** The data of a request whose paths start from `folder`. */
@@ -50,12 +55,10 @@ export function savedRequestOf(session: Session, uri: string): Request {
     const entries = Object.entries(part).filter(([, value]) => value !== undefined && (keepsNull || value !== null));
     return entries.length > 0 ? Object.fromEntries(entries) : undefined;
   };
-  const selection: Span[] | undefined =
-    source.kind === 'resource' ? source.selection?.filter((span) => !isEmpty(span)) : undefined;
-  const reading = declarationOf(DECLARATIONS, model).roles.length > 0 && {
+  const reading = takesData(session) && {
     data: dataOf(source, folderOf(vscode.Uri.parse(uri))),
     columns: stated(columns, true),
-    format: stated({ selection, ...format }),
+    format: stated({ selection: selectionOf(source), ...format }),
     prepare: stated(prepare),
   };
   return JSON.parse(JSON.stringify({ model, ...reading, options: stated(optionsInForce(session)) })) as Request;

@@ -88,7 +88,7 @@ export class WatchedFile {
   }
 
   private async estimate(request: Request, control: Control): Promise<Result> {
-    // A result that arrives after its data has changed goes into a cache that nobody reads.
+    // `forget` replaces the cache, so a result that arrives after its data has changed is stored in the discarded one.
     const [{ results }, key] = [this, JSON.stringify(request)];
     const result = results.get(key) ?? (await this.services.idle.during(() => this.estimateAfresh(request, control)));
     results.set(key, result);

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as vscode from 'vscode';
+import { LINE_END } from '../../data/text/lines';
 import { isRefusal } from '../../protocol/result';
 import type { Fault, Place } from '../../protocol/saved';
 import { oneLine } from '../../report/text';
@@ -146,7 +147,7 @@ function lensAt({ line }: Place, command: vscode.Command): vscode.CodeLens {
 }
 
 function problemOf({ line, character, message }: Fault, text: string): vscode.Diagnostic {
-  const rest = text.split(/\r\n?|\n/)[line - 1].slice(character - 1);
+  const rest = text.split(LINE_END)[line - 1].slice(character - 1);
   const { length } = /^(?:"(?:[^"\\]|\\.)*"|\w*)/.exec(rest)?.[0] ?? '';
   const range = new vscode.Range(line - 1, character - 1, line - 1, character - 1 + length);
   return Object.assign(new vscode.Diagnostic(range, message), { source: 'Stima' });

@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import type { Session } from '../../protocol/session';
 import type { Services } from '../services';
 import { renaming } from '../sources/watch';
-import { digestOfSession, sessionOf } from './convert';
+import { digestOfSession, sessionOf, withPanelState } from './convert';
 import type { WatchedFile } from './files';
 import { refuseOutside } from './trust';
 
@@ -49,7 +49,7 @@ export class SavedLink {
     const own = digestOfSession(session, saved.uri);
     if (own === this.digest) this.owner.session = { ...session, saved: { ...saved, digest: own } };
     if (own === this.digest || own !== saved.digest) return undefined;
-    return { ...next, view: session.view, isKept: session.isKept, origins: session.origins };
+    return withPanelState(next, session);
   }
 
   dispose(): void {

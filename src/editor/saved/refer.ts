@@ -25,7 +25,7 @@ export async function withReferences(session: Session, run: Run, name: string): 
   const given = new Map(
     [...givenOf(session)].map(([input, value]) => [input, (kept.includes(input) && references.get(value)) || value]),
   );
-  // Those of references are worked out at each run.
+  // The correlation of two references is worked out at each run, and so is not saved.
   const areReferences = (pair: string[]): boolean =>
     pair.every((input) => referredAnalysis(given.get(input)) !== undefined);
   const correlations = withoutCorrelations(session, areReferences);

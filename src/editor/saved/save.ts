@@ -15,7 +15,7 @@ import type { Services } from '../services';
 import { encodingOf } from '../sources/data';
 import { documentOf, fileNameOf, labelOf, urisOf } from '../sources/source';
 import { folderOf, isInside, pathFrom, workspaceRoots } from '../workspace';
-import { savedRequestOf, sessionOf } from './convert';
+import { savedRequestOf, sessionOf, withPanelState } from './convert';
 import { askFile, askName } from './destination';
 import { withReferences } from './refer';
 import { refuseOutside } from './trust';
@@ -71,7 +71,7 @@ export async function saveBack(services: Services, session: Session): Promise<Se
   return saved;
 }
 
-/** The session with all that this editor knows and another machine would not. */
+/** The session with what only this editor knows written into it, so that another machine can repeat it. */
 async function standingAlone(services: Services, shown: Shown, uri: string): Promise<Session | Refusal | undefined> {
   const { models, analysis } = shown;
   const roles = rolesOf(declarationOf(models, shown.session.model)).map(({ name }) => name);
@@ -114,12 +114,7 @@ async function save(services: Services, given: Session, uri: string, name: strin
   );
   if (!session) return undefined;
   const request = savedRequestOf(session, uri);
-  const saved = {
-    ...sessionOf(request, uri, name),
-    view: session.view,
-    isKept: session.isKept,
-    origins: session.origins,
-  };
+  const saved = withPanelState(sessionOf(request, uri, name), session);
   const barred = await refuseOutside(services.context, uri, saved.source);
   const fault =
     barred?.reason.message ??
@@ -127,13 +122,8 @@ async function save(services: Services, given: Session, uri: string, name: strin
       const known = parseSaved(text).analyses.get(name);
       const before = known?.request && savedRequestOf(sessionOf(known.request, uri, name), uri);
       const written = withAnalysis(text, name, request, before);
-      return known
-        ? written
-        : withComment(
-            written,
-            name,
-            originNotes(saved).map(({ message }) => oneLine(message)),
-          );
+      const comments = originNotes(saved).map(({ message }) => oneLine(message));
+      return known ? written : withComment(written, name, comments);
     }).catch((error: Error) => error.message));
   return fault === undefined ? saved : void tell('error', `The analysis was not saved. ${fault}`);
 }

@@ -7,15 +7,16 @@ import { concatenate } from '../../data/text/bytes';
 import type { Data, TextBytes, Request, TypedSummary } from '../../protocol/request';
 import { isRefusal, refuse, type Refusal } from '../../protocol/result';
 import type { Source, SourceFormat, Stamp } from '../../protocol/session';
-import { isOnDisk } from '../workspace';
+import { hasFileSystem, isOnDisk } from '../workspace';
 import { stampOf, stampOfSelection } from './anchor';
-import { documentOf, fileNameOf, isInSight, isWorkbook, labelOf, linesOf, type Resource } from './source';
-import { isEmpty } from './spans';
+import { documentOf, fileNameOf, isInSight, isWorkbook, labelOf, linesOf, selectionOf, type Resource } from './source';
 
 /** VS Code decodes a file up to this size as it would for the user. It takes whole buffers, and is slow on large ones. */
 const MOST_BYTES_DECODED = 2 * 2 ** 20;
 /** A file that is not on disk has to come into memory whole. */
 const MOST_BYTES_VIRTUAL = 256 * 2 ** 20;
+/** A clean document with more lines is read from its file. */
+const MOST_LINES_COPIED = 20_000;
 const CHARACTERS_PER_SLICE = 2 ** 19;
 /** How much of each end of a file its stamp is made from. */
 const STAMPED_BYTES = 2 ** 16;
@@ -41,7 +42,7 @@ export async function inputOf(
   source: Source,
   format: SourceFormat,
 ): Promise<Required<Pick<Request, 'data' | 'format'>> | Refusal> {
-  const selection = source.kind === 'resource' ? source.selection?.filter((span) => !isEmpty(span)) : undefined;
+  const selection = selectionOf(source);
   if (selection?.length === 0)
     return refuse('source-lost', 'The selected text was replaced or deleted. Select the data again.');
   const input = await dataOf(source, format.encoding);
@@ -80,9 +81,9 @@ async function dataOf(source: Source, corrected: string | undefined): Promise<In
   if (source.kind === 'files') return dataOfFiles(source.uris, corrected);
   const [uri, document] = [vscode.Uri.parse(source.uri), isWorkbook(source.uri) ? undefined : documentOf(source)];
   try {
-    const isFile = vscode.workspace.fs.isWritableFileSystem(uri.scheme) !== undefined;
-    // A corrected encoding applies to the bytes.
+    const isFile = hasFileSystem(uri);
     const isInUse = source.selection || (document && isInSight(document));
+    // A corrected encoding applies to the file's bytes, so it rules out the text of a clean document.
     if (document && (!isFile || document.isDirty || (isInUse && !corrected))) return await dataOfDocument(document);
     if (isFile) return await dataOfFile(uri, corrected, document?.encoding);
     if (uri.scheme === 'untitled') return refuse('source-lost', `${uri.path} was closed.`);
@@ -111,7 +112,8 @@ function dataOfFiles(uris: string[], encoding: string | undefined): Input | Refu
 async function dataOfDocument(document: vscode.TextDocument): Promise<Input> {
   const { uri, isDirty, encoding, version } = document;
   // Counting lines costs nothing, unlike measuring the text.
-  if (uri.scheme === 'file' && !isDirty && document.lineCount > 20_000) return { data: { file: uri.fsPath }, encoding };
+  if (uri.scheme === 'file' && !isDirty && document.lineCount > MOST_LINES_COPIED)
+    return { data: { file: uri.fsPath }, encoding };
   const known = snapshots.get(document);
   const snapshot = known?.version === version ? known : { version, text: encode(document) };
   snapshots.set(document, snapshot);

@@ -2,10 +2,11 @@ import * as vscode from 'vscode';
 import type { Span } from '../../protocol/request';
 import type { Source } from '../../protocol/session';
 import { listed } from '../../protocol/words';
-import { SAVED_SUFFIX } from '../names';
+import { isSavedFile } from '../names';
 import { folderOf, workspaceRoots } from '../workspace';
 import { extentOf, type Lines } from './anchor';
 import { cellOf } from './notebook';
+import { isEmpty } from './spans';
 
 const MOST_NAMED = 3;
 
@@ -24,7 +25,7 @@ export interface Target {
 /** The selection of all cursors, or else the whole document. */
 export function sourceOfEditor({ document, selections }: vscode.TextEditor): Resource {
   const selection = selections
-    .filter(({ isEmpty }) => !isEmpty)
+    .filter((each) => !each.isEmpty)
     .sort((a, b) => a.start.compareTo(b.start))
     .map(spanOf);
   const uri = document.uri.toString();
@@ -46,6 +47,11 @@ export function urisOf(source: Source): string[] {
   return source.kind === 'resource' ? [source.uri] : source.kind === 'files' ? source.uris : [];
 }
 
+/** What is left of a source's selection. Undefined where it has none, and empty where edits have destroyed it. */
+export function selectionOf(source: Source): Span[] | undefined {
+  return source.kind === 'resource' ? source.selection?.filter((span) => !isEmpty(span)) : undefined;
+}
+
 export function spanOf({ start, end }: vscode.Range): Span {
   return [start.line + 1, start.character + 1, end.line + 1, end.character + 1];
 }
@@ -57,7 +63,7 @@ export function targetOf([uri, uris]: unknown[]): Target | undefined {
   if (uri instanceof vscode.Uri && (Array.isArray(uris) || uri.toString() !== editor?.document.uri.toString()))
     return filesTarget([uri]);
   // The numbers in a file of saved analyses are no data.
-  if (editor && isSavedFile(editor.document)) return undefined;
+  if (editor && isSavedFile(editor.document.uri)) return undefined;
   // A document too large for extensions has a tab but no editor.
   const tab = vscode.window.tabGroups.activeTabGroup.activeTab?.input;
   if (editor) return { source: sourceOfEditor(editor), editor };
@@ -68,7 +74,7 @@ export function targetOf([uri, uris]: unknown[]): Target | undefined {
 /** The editor beside the panel, for when the panel has the focus. */
 export function visibleTarget(): Target | undefined {
   const editors = vscode.window.visibleTextEditors.filter(
-    ({ document }) => document.uri.scheme !== 'output' && !isSavedFile(document),
+    ({ document }) => document.uri.scheme !== 'output' && !isSavedFile(document.uri),
   );
   const editor = editors.find(({ selection }) => !selection.isEmpty) ?? editors.at(0);
   return editor && { source: sourceOfEditor(editor), editor };
@@ -86,10 +92,6 @@ export async function terminalTarget(): Promise<Target | undefined> {
   } finally {
     await clipboard.writeText(saved);
   }
-}
-
-function isSavedFile({ uri }: vscode.TextDocument): boolean {
-  return uri.path.endsWith(SAVED_SUFFIX);
 }
 
 /** A document out of sight may lag behind its file, or outlive it. */

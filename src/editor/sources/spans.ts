@@ -1,7 +1,7 @@
 import type { Span } from '../../protocol/request';
 
 /** A stretch of a document and the text that replaced it. */
-export interface Edit {
+interface Edit {
   span: Span;
   text: string;
 }

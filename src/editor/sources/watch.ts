@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { folderOf, hasFileSystem } from '../workspace';
 import { documentOf, spanOf } from './source';
 import type { Change } from './spans';
 
@@ -32,8 +33,8 @@ export function watch(source: string, { onEdit, onChange, onRename }: Listener):
     }),
   ];
 
-  if (workspace.fs.isWritableFileSystem(uri.scheme) !== undefined) {
-    const disk = workspace.createFileSystemWatcher(new vscode.RelativePattern(vscode.Uri.joinPath(uri, '..'), '*'));
+  if (hasFileSystem(uri)) {
+    const disk = workspace.createFileSystemWatcher(new vscode.RelativePattern(folderOf(uri), '*'));
     const onDisk = (changed: vscode.Uri): unknown => isSource(changed) && onChange();
     listeners.push(disk, disk.onDidChange(onDisk), disk.onDidCreate(onDisk), disk.onDidDelete(onDisk));
   }

@@ -21,7 +21,11 @@ export interface Candidate extends Frame {
   score: number;
 }
 
+/** What a header that fits multiplies the score by, and how much less if it lacks a cell for the rows' names. */
 const HEADER_WEIGHT = 1.5;
+const ROW_NAMES_PENALTY = 0.1;
+/** The least purity granted where one separator splits the header and every row alike. */
+const EVEN_PURITY = 0.8;
 const ROWS_FOR_PURITY = 40;
 /** A name with its unit in brackets, such as `Time (s)`, or any other run without blanks. */
 const NAME_WITH_UNIT = /"[^"]*"|\S+(?: [([][^)\]]*[)\]](?!\S))?/g;
@@ -48,11 +52,11 @@ export function candidateFor(head: Head, dialect: Dialect, hasHeader?: boolean):
     fields > 2 &&
     usual.length === body.length &&
     SEPARATORS.includes(dialect.separator);
-  const purity = isEven && ownPurity > 0 ? Math.max(ownPurity, 0.8) : ownPurity;
+  const purity = isEven && ownPurity > 0 ? Math.max(ownPurity, EVEN_PURITY) : ownPurity;
   // Under a header that fits, rows of another length still speak for a separator that splits them.
   const ragged = body.filter(({ cells, numbers }) => cells.length > 1 && cells.length !== fields && numbers > 0);
   const lines = usual.length + (isNamed && fields > 1 ? ragged.length / 2 : 0);
-  const score = lines * purity * (isNamed ? HEADER_WEIGHT - 0.1 * Number(rowNames) : 1);
+  const score = lines * purity * (isNamed ? HEADER_WEIGHT - ROW_NAMES_PENALTY * Number(rowNames) : 1);
   return { ...frame, dialect, names, rowNames, regularity: usual.length / (body.length || 1), purity, score };
 }
 

@@ -26,6 +26,9 @@ export function countFooters(lastLines: string[], rules: TableRules): number {
 
 /** The most rows that an unlabelled block of totals has. */
 const LONGEST_CLOSING = 4;
+const ROWS_COMPARED = 40;
+/** A last row may be a total if it is over this many times each of the others. */
+const FAR_LARGER = 1.5;
 
 /**
  * How many of a table's last lines may sum up the rest with no label that says so: a few rows set off by a blank
@@ -34,11 +37,11 @@ const LONGEST_CLOSING = 4;
 export function countClosingLines(lastLines: string[], rules: TableRules): number {
   const rows = lastLines
     .flatMap((line, index) => {
-      const cells = nonDataKind(line, rules.comments) ? undefined : splitRow(line, 0, rules).cells;
+      const cells = nonDataKind(line, rules.comments) ? undefined : splitRow(line, rules).cells;
       const isApart = lastLines[index - 1]?.replace(/[,;\s]/g, '') === '';
       return cells && index > 0 && summaryClaim(cells, rules)?.tentative !== false ? [{ cells, index, isApart }] : [];
     })
-    .slice(-40);
+    .slice(-ROWS_COMPARED);
   const blankLabels = rows.findLastIndex(({ cells }) => cells[0] !== '') + 1;
   const apart = rows.findIndex(({ isApart }) => isApart);
   const start = [blankLabels, apart].find(
@@ -53,7 +56,8 @@ export function countClosingLines(lastLines: string[], rules: TableRules): numbe
   };
   const decimalsOf = (text: string = ''): number => /[.,](\d+)\D*$/.exec(text)?.[1].length ?? 0;
   const standsOut = (cell: string, column: number): boolean => {
-    const isLarge = /\d.*\d.*\d/.test(cell) && others.every(({ cells }) => sizeOf(cell) > 1.5 * sizeOf(cells[column]));
+    const isLarge =
+      /\d.*\d.*\d/.test(cell) && others.every(({ cells }) => sizeOf(cell) > FAR_LARGER * sizeOf(cells[column]));
     const isFine = !rules.labelled && others.every(({ cells }) => decimalsOf(cell) > decimalsOf(cells[column]));
     return (
       MARGIN_WORDS.includes(cell.toLowerCase()) || (rules.numeric[column] && others.length > 2 && (isLarge || isFine))
@@ -63,7 +67,7 @@ export function countClosingLines(lastLines: string[], rules: TableRules): numbe
 }
 
 function isFooter(line: string, rules: TableRules, hasCaptions: boolean, afterBlank: boolean): boolean {
-  const { cells, broken } = splitRow(line, 0, rules);
+  const { cells, broken } = splitRow(line, rules);
   if (broken || summaryClaim(cells, rules)?.tentative === false) return false;
   const kinds = cells.map((cell) => readCell(cell).kind);
   const values = kinds.filter((kind, column) => rules.numeric[column] && kind === 'number').length;

@@ -24,7 +24,8 @@ export interface Frame extends Shape, Partial<Heading> {
 export function frameOf(rows: Row[], hasHeader?: boolean): Frame | undefined {
   const withNumbers = rows.filter(({ numbers }) => numbers > 0);
   const pool = withNumbers.length > 0 ? withNumbers : rows;
-  // Of two shapes that are as common, one with words right above it wins, and else the later: preambles come first.
+  // A row weighs more the more numbers it has. Two small bonuses break ties: one for a row with words right above it,
+  // and a far smaller one for a later row, since preambles come first.
   const isHeaded = (row: Row): boolean => {
     const above = rows[rows.indexOf(row) - 1] as Row | undefined;
     return above?.numbers === 0 && above.cells.length === row.cells.length;

@@ -16,6 +16,12 @@ const UNIT_NAME =
 /** `1000 EUR`, `10^3 t` and `1/s`. */
 const SCALED_UNIT = /^(?:1[0 ,.']{2,}|10\^-?\d+ ?|1\/)[^\d.,]+$/;
 
+const ROWS_COMPARED = 40;
+/** A first row lies far from the others at over this many times their range. */
+const FAR = 5;
+/** A block with under a tenth of the head's rows is dwarfed by the table below it. */
+const DWARFED = 10;
+
 /** The header is the fullest of the last block of headings above the first solid row, and the later of equals. */
 export function headerAbove(rows: Row[], solid: number, shape: Shape): Heading | undefined {
   const fullness = ({ cells, numbers }: Row): number =>
@@ -46,7 +52,7 @@ export function headerBelow(rows: Row[], solid: number, shape: Shape, above?: He
   const isWider = before.every(({ cells }) => filledWidth(cells) < filledWidth(rows[index].cells));
   const isApart = rows[index].afterBlank && settings.every(({ read }) => read[0].kind !== 'number');
   const valued = before.filter(({ numbers }) => numbers > 0).length;
-  const isMinor = !above || (above.header !== rows[0] && 2 * valued < before.length) || 10 * valued < rows.length;
+  const isMinor = !above || (above.header !== rows[0] && 2 * valued < before.length) || DWARFED * valued < rows.length;
   return isWider || (isApart && isMinor) ? headerAbove(rows.slice(index), next - index, shape) : undefined;
 }
 
@@ -103,10 +109,11 @@ function isLikeData(row: Row, header: Row, body: Row[], { numeric }: Shape): boo
 
 /**
  * The first row, if it may hold settings or names and not data: in each column of numbers it lies far from the other
- * rows, or is whole where they have decimals. That takes one column that lies far, a blank label, or even steps.
+ * rows, or is whole where they have decimals. Besides, one column must lie far, or the row must lack its
+ * label or rise in even steps.
  */
 export function oddFirstRow([first, ...others]: Row[], { numeric }: Shape): Row | undefined {
-  const rest = others.filter(({ cells }) => cells.length === first.cells.length).slice(0, 40);
+  const rest = others.filter(({ cells }) => cells.length === first.cells.length).slice(0, ROWS_COMPARED);
   const valueOf = ({ read }: Row, column: number): number => {
     const cell = read[column];
     return cell?.kind === 'number' ? cell['.'] || cell[','] || 0 : NaN;
@@ -118,7 +125,7 @@ export function oddFirstRow([first, ...others]: Row[], { numeric }: Shape): Row 
   const verdicts = columns.map((column) => {
     const [own, values] = [valueOf(first, column), rest.map((row) => valueOf(row, column)).filter(Number.isFinite)];
     const [low, high] = [Math.min(...values), Math.max(...values)];
-    if (Math.max(own - high, low - own) > 5 * (high - low) && Math.abs(own - low) > Math.abs(low)) return 'far';
+    if (Math.max(own - high, low - own) > FAR * (high - low) && Math.abs(own - low) > Math.abs(low)) return 'far';
     return /^\d+$/.test(first.cells[column]) && 2 * values.filter(Number.isInteger).length < values.length
       ? 'whole'
       : 'alike';
@@ -126,7 +133,7 @@ export function oddFirstRow([first, ...others]: Row[], { numeric }: Shape): Row 
   const steps = columns.slice(1).map((column, i) => valueOf(first, column) - valueOf(first, columns[i]));
   const lacksLabel = !numeric[0] && first.cells[0] === '' && rest.every(({ cells }) => cells[0] !== '');
   const isEven = steps.length > 1 && steps.every((step) => step > 0 && step === steps[0]);
-  // The corner of such a header may hold anything.
+  // In a wide table the first cell is the header's corner, which may hold anything.
   const isUnlike = !verdicts.slice(columns.length > 3 ? 1 : 0).includes('alike');
   return isUnlike && (verdicts.includes('far') || lacksLabel || isEven) ? first : undefined;
 }

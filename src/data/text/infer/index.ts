@@ -37,7 +37,7 @@ export function inferLayout(text: string, given: Overrides): Layout | Refusal {
   const best = isList && !overrides.header ? undefined : bestCandidate(head, overrides);
 
   const doubt = (overrides.separator ?? overrides.decimal) ? undefined : doubtAboutColumns(head, best);
-  if (isRefusal(doubt)) return doubt;
+  if (doubt) return doubt;
   if (best && (overrides.separator || overrides.header || isTable(best, head))) {
     return best.fields > LIMITS.columns ? tooWide() : tableLayout(best, head);
   }
@@ -48,7 +48,7 @@ export function inferLayout(text: string, given: Overrides): Layout | Refusal {
   return (isLog ? logLayout(head) : undefined) ?? listLayout(text, overrides);
 }
 
-/** Trying each separator on all of a long head is spared where its start, its middle and its end are each a log. */
+/** Whether a long head's start, middle and end are each a log. That spares trying each separator on all of it. */
 function isLongLog({ lines }: Head, overrides: Overrides): boolean {
   const isLogFrom = (start: number): boolean => {
     const part = lines.slice(start, start + PART_LINES).map(({ text }) => text);
@@ -63,7 +63,7 @@ function refuseOpenQuote({ lines }: Head): Refusal | undefined {
   const [separator] = /(?<=^[\p{L} ]+)[,;\t]/u.exec(lines[0]?.text ?? '') ?? [];
   const index = lines.findLastIndex(({ text }) => text.includes('"'));
   const text = lines[index]?.text ?? '';
-  if (!separator || index < 1 || splitRow(text, 0, { separator }).broken !== 'open') return undefined;
+  if (!separator || index < 1 || splitRow(text, { separator }).broken !== 'open') return undefined;
   return refuse('quote', describeTrouble({ kind: 'quote', line: index + 1, text }), { line: index + 1 });
 }
 

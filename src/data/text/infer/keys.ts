@@ -1,5 +1,5 @@
-import { rollup } from 'd3-array';
 import type { Sighting } from '../../cells/syntax';
+import { tallyOf } from '../../commonest';
 import { describeColumns } from '../../describe';
 import { INDEX } from '../fields';
 import type { Layout } from '../layout';
@@ -10,12 +10,8 @@ export function describeKeys(cellsByKey: [key: string, cells: Sighting[]][]): Pi
   const parsed = cellsByKey.map(([key]) => key.split(INDEX));
   const paths = [...new Set(parsed.map(([path]) => path))];
   const endOf = (path: string): string => path.slice(path.lastIndexOf(STEP) + 1);
-  const sharingEnd = rollup(paths, ({ length }) => length, endOf);
-  const sharingPath = rollup(
-    parsed,
-    ({ length }) => length,
-    ([path]) => path,
-  );
+  const sharingEnd = tallyOf(paths.map(endOf));
+  const sharingPath = tallyOf(parsed.map(([path]) => path));
   const heads = parsed.map(([path, index], i) => {
     const full = path.replaceAll(STEP, '.');
     const name = sharingEnd.get(endOf(path)) === 1 ? endOf(path) : full;

@@ -10,6 +10,10 @@ import { describeKeys } from './keys';
 
 const HEAD_CELLS = 500;
 const MOST_KEYS = 1000;
+const HEAD_CHARACTERS = 200_000;
+const MOST_REFINEMENTS = 3;
+/** More lists than this under one path are rows, whatever their lengths. */
+const MOST_LISTS = 20;
 /** Each line is blank, or a comment that holds numbers and no words. */
 const ONLY_COMMENTS = /^(?:[ \t]*(?:(?:#|\/\/)(?:[^\p{L}\n]|NA|\Be)*)?(?:\n|$)){1,200}$/u;
 const CODE = /[[{][^\]}]{0,200}\d|\w\(\s*[-.\d]|=\s*\(/;
@@ -55,7 +59,7 @@ export function needsWholeText(head: string): boolean {
 
 /** A column for each key, each array and each place in tuples. Only one flat run of numbers is a single column. */
 export function listLayout(text: string, { separator, decimal }: Overrides): Layout | Refusal {
-  const head = text.slice(0, 200_000);
+  const head = text.slice(0, HEAD_CHARACTERS);
   const unknown = refuseUnknownStructure(head);
   if (unknown) return unknown;
   const code = CODE.test(head);
@@ -74,7 +78,8 @@ export function listLayout(text: string, { separator, decimal }: Overrides): Lay
     tuples: [],
   };
   let found = survey(text, rules);
-  for (let round = 0, next; round < 3 && (next = refined(rules, found)); round++) found = survey(text, (rules = next));
+  for (let round = 0, next; round < MOST_REFINEMENTS && (next = refined(rules, found)); round++)
+    found = survey(text, (rules = next));
   const most = Math.max(...[...found.values()].map(({ numbers }) => numbers), 0);
   // A lone number beside arrays is a setting, and a lone key labels nothing.
   const kept = [...found].filter(([, { count }]) => count > 1 || most === 1);
@@ -98,6 +103,7 @@ interface Found {
   lastLine: number;
 }
 
+/** Ends a survey that has met `MOST_KEYS`. */
 class Enough extends Error {}
 
 function survey(text: string, rules: ListRules): Map<string, Found> {
@@ -127,7 +133,7 @@ function refined(rules: ListRules, found: Map<string, Found>): ListRules | undef
       lengthsOf.set(path, [...(lengthsOf.get(path) ?? []), count]);
   }
   const areTuples = (lengths: number[]): boolean =>
-    lengths.length > 20 ||
+    lengths.length > MOST_LISTS ||
     (lengths.length > 1 && lengths.every((length) => length === lengths[0] && length <= Math.max(lengths.length, 2)));
   const tuples = [...lengthsOf].flatMap(([path, lengths]) => (areTuples(lengths) ? [path] : []));
   if (tuples.length > 0) return { ...rules, tuples: [...rules.tuples, ...tuples] };

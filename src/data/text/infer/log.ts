@@ -1,8 +1,8 @@
-import { group } from 'd3-array';
+import { group, max } from 'd3-array';
 import { clean, readCell } from '../../cells/cell';
 import type { Sighting } from '../../cells/syntax';
 import { KNOWN_UNIT } from '../../cells/units';
-import { commonest } from '../../commonest';
+import { tallyOf } from '../../commonest';
 import { fieldsOf, LINE_NAME, LINE_TIME, qualifierOf, type Field } from '../fields';
 import type { Layout, LogRules } from '../layout';
 import { describeKeys } from './keys';
@@ -15,6 +15,8 @@ const LINE_LENGTH = 10_000;
 const LINES_FOR_KEYS = 60;
 /** Words that make another quantity of the key after them, even before `=` or a bare number. */
 const QUALIFIER = /^(?:train(?:ing)?|val(?:id(?:ation)?)?|test|eval|dev|avg|mean|min|max|total|best)$/i;
+/** More different words than this before a key are labels, and no part of its name. */
+const MOST_QUALIFIERS = 6;
 const NO_NAMES = { anchors: [], qualified: [] };
 
 /** Whether keys come again and again with a number, as in `latency=4.5ms`. */
@@ -22,11 +24,14 @@ export function hasKeys({ lines }: Head): boolean {
   const pairs = fieldsIn(lines.slice(0, LINES_FOR_KEYS)).filter(
     ({ place, reason, text }) => !place && !reason && /^\W?\d/.test(text),
   );
-  const counts = [...group(pairs, ({ key }) => key).values()].map(({ length }) => length);
+  const counts = [...tallyOf(pairs.map(({ key }) => key)).values()];
   return counts.some((count) => count > 2) || (counts.length > 0 && 2 * counts.length <= pairs.length);
 }
 
-/** Whether most lines with digits have words too, in a shape that another line shares. Beside units, words are free. */
+/**
+ * Whether most lines with digits have words too, in a pattern of words and numbers that another line shares. On a
+ * line with a unit, only the numbers count in the pattern.
+ */
 export function isWordy(content: string[]): boolean {
   const lines = content.filter((line) => /\d/.test(line));
   const sentences = lines.filter((line) => /\p{L}{2}/u.test(line) && !/(?:\d, *|[[({])[-.\d]+, *[-.\d]/.test(line));
@@ -101,8 +106,7 @@ function anchorsOf(fields: Field[]): string[] {
   );
   const anchors = [...group(afterWords, ({ place = '' }) => place).values()].flatMap((alike) => {
     const words = alike.map((field) => field.words.at(-1) ?? '');
-    const leader = commonest(words);
-    const count = words.filter((word) => word === leader).length;
+    const count = max(tallyOf(words).values()) ?? 0;
     return (count > 1 && 2 * count >= words.length) || areCyclic(words) ? words : [];
   });
   return [...new Set(anchors)].filter((word) => !word.startsWith('Benchmark'));
@@ -119,8 +123,8 @@ function qualifiedKeys(fields: (Field & Sighting)[]): string[] {
     const isPhrase = byWord.some(
       ([word = '', [{ words }]]) => QUALIFIER.test(word) || (words.at(-1) === ':' && /^\p{L}+$/u.test(word)),
     );
-    const recur = byWord.length <= 6 && byWord.filter(([, { length }]) => length > 1).length > 1;
+    const recur = byWord.length <= MOST_QUALIFIERS && byWord.filter(([, { length }]) => length > 1).length > 1;
     const isLonePhrase = byWord.length === 1 && QUALIFIER.test(byWord[0][0] ?? '');
-    return (sharesLine && byWord.length <= 6) || (isPhrase && recur) || isLonePhrase ? [key] : [];
+    return (sharesLine && byWord.length <= MOST_QUALIFIERS) || (isPhrase && recur) || isLonePhrase ? [key] : [];
   });
 }

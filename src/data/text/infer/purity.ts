@@ -7,6 +7,8 @@ import type { Row } from './rows';
 /** From the least to the most likely to occur inside a cell. */
 export const SEPARATORS = ['\t', ';', '|', ','];
 
+/** How much a number counts that is more likely two cells, and a row that holds a likelier separator. */
+const WEIGHT = { strained: 0.6, hiding: 0.3 };
 const PROSE = { kind: 'list' as const, commasInNumbers: false, code: false, comments: false, keyed: [] };
 
 /** From 0 to 1: the share of a row's numbers that the dialect makes cells of, and does not leave buried in text. */
@@ -15,14 +17,14 @@ export function purityOf(row: Row, dialect: Dialect): number {
   let buried = 0;
   for (const [column, cell] of row.cells.entries()) {
     const read = row.read[column];
-    if (read.kind === 'number') whole += dialect.separator === '' && isStrained(cell, read.unit) ? 0.6 : 1;
+    if (read.kind === 'number') whole += dialect.separator === '' && isStrained(cell, read.unit) ? WEIGHT.strained : 1;
     if (read.kind !== 'unreadable' || isQuoted(row, column)) continue;
     if (isPieceOfCode(cell)) return 0;
     // Where columns are aligned, a label such as `Datsun 710` is plainly one cell.
     if ((dialect.cuts || dialect.joinsWords) && /^\p{L}/u.test(cell)) continue;
     if (!readTime(cell)) walkValues(cell, PROSE, ({ reason, text }) => (buried += Number(!reason && /\d/.test(text))));
   }
-  return (whole / (row.numbers + buried || 1)) * (hidesSeparator(row, dialect) ? 0.3 : 1);
+  return (whole / (row.numbers + buried || 1)) * (hidesSeparator(row, dialect) ? WEIGHT.hiding : 1);
 }
 
 /** Whether a cell of text holds a likelier separator than the one that the row was split at. */

@@ -3,6 +3,8 @@ import { readCell, type Cell } from '../../cells/cell';
 import { countLineEnds, LINE_END } from '../lines';
 import { splitRow, type Dialect, type SplitRow } from '../split';
 
+const MOST_LINES_IN_ROW = 200;
+
 /** The start of a text, line by line. */
 export interface Head {
   lines: { text: string; nonData?: string }[];
@@ -53,7 +55,7 @@ export function rowsOf({ lines }: Head, dialect: Dialect): Row[] {
 }
 
 export function rowFrom(text: string, line: number, dialect: Dialect): Row {
-  const { cells, bounds, end, broken } = splitRow(text, 0, dialect);
+  const { cells, bounds, end, broken } = splitRow(text, dialect);
   // A quote that opens the line and never closes, or a lone bar, leaves no cell.
   if (cells.length === 0) [cells[0], bounds[0]] = ['', [0, 0]];
   const read = cells.map(readCell);
@@ -63,7 +65,7 @@ export function rowFrom(text: string, line: number, dialect: Dialect): Row {
 
 /** The row at a line whose quote closes on a later one. */
 function acrossLines(lines: Head['lines'], index: number, dialect: Dialect): Row | undefined {
-  const texts = lines.slice(index, index + 200).map(({ text }) => text);
+  const texts = lines.slice(index, index + MOST_LINES_IN_ROW).map(({ text }) => text);
   const row = rowFrom(texts.join('\n'), index + 1, dialect);
   return row.broken ? undefined : row;
 }

@@ -55,7 +55,7 @@ function linesOf({ lines }: Head): Line[] {
       SEPARATORS.find(
         (each) => text.includes(each) && (each !== ',' || hasCommas || /\D,|,\D|^\S+,\S+,\S+$/.test(text)),
       ) ?? ' ';
-    const { cells } = splitRow(text.slice(0, 2000), 0, { separator, joinsUnits: separator === ' ' });
+    const { cells } = splitRow(text.slice(0, 2000), { separator, joinsUnits: separator === ' ' });
     const filled = cells.filter(Boolean).slice(0, 30);
     const read = filled.map(readCell);
     const areNames = filled.every((cell, i) => isName(cell, read[i]));

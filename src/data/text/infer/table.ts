@@ -57,6 +57,7 @@ function rulesOf(candidate: Candidate, { comments }: Head): TableRules {
     headings: [header, units].flatMap((row) => (row ? [headingOf(row.cells)] : [])),
     numeric,
     labelColumns: firstText > 0 ? [0, firstText] : [0],
+    // At least four rows in five have a label.
     labelled: width > 1 && !numeric[0] && 5 * usual.filter(({ cells }) => cells[0] !== '').length >= 4 * usual.length,
     comments,
     outerBars: dialect.framed ? [/^\s*\|/, /\|\s*$/].map((bar) => Number(bar.test(usual[0]?.text ?? ''))) : undefined,

@@ -5,6 +5,13 @@ import { areCyclic, hasKeys } from './log';
 import { SEPARATORS } from './purity';
 import type { Head, Row } from './rows';
 
+/** The purity that a table needs, by its kind. Where it has less, some kinds still pass if the lines have no keys. */
+const PURITY = { namedColumn: 0.2, namedDelimited: 0.25, usual: 0.5, bareDelimited: 0.9 };
+/** The regularity needed by any table, by one of bare numbers, and by one of words alone. */
+const REGULARITY = { table: 0.6, numbers: 0.7, words: 0.9 };
+/** Numbers with only a short last line are a wrapped list from this many fields, in fewer than this many rows. */
+const WRAPPED = { fields: 5, rows: 30 };
+
 /**
  * Whether the best candidate is good enough to call the text a table. A header vouches for one. Without a header,
  * the rows must be regular, and look like neither a list nor a log.
@@ -15,19 +22,22 @@ export function isTable(candidate: Candidate, head: Head): boolean {
   const isStandIn = ({ text }: Row): boolean =>
     readTime(text.trim()) !== undefined || !Number.isNaN(readTruth(text.trim()));
   if (score === 0 && fields === 1 && body.length > 0 && body.every(isStandIn)) return true;
-  if (score === 0) return isDelimited && regularity > 0.9 && body.length > 0 && body.every(isPlainText);
+  if (score === 0) return isDelimited && regularity > REGULARITY.words && body.length > 0 && body.every(isPlainText);
 
   const isCaption = /[:=]$/.test(names?.at(-1) ?? '');
   const isNamed = names !== undefined && (names.length >= fields || isDelimited) && !isCaption;
-  if (isNamed && isDelimited) return purity > 0.25 || !hasKeys(head);
+  if (isNamed && isDelimited) return purity > PURITY.namedDelimited || !hasKeys(head);
   if (fields === 1) {
-    return (isNamed ? purity > 0.2 : body.length > 1 && purity >= 0.5) && !body.slice(0, 3).some(isRunOfNumbers);
+    return (
+      (isNamed ? purity > PURITY.namedColumn : body.length > 1 && purity >= PURITY.usual) &&
+      !body.slice(0, 3).some(isRunOfNumbers)
+    );
   }
   if (namesItsNumbers(candidate)) return false;
-  if (body.length < 2 || regularity < 0.6) return false;
-  if (isNamed) return purity > 0.5 || !hasKeys(head);
-  if (purity < 0.5 || isWrappedList(candidate)) return false;
-  return isDelimited ? purity > 0.9 || !hasKeys(head) : !hasKeys(head) && !hasFixedWording(candidate);
+  if (body.length < 2 || regularity < REGULARITY.table) return false;
+  if (isNamed) return purity > PURITY.usual || !hasKeys(head);
+  if (purity < PURITY.usual || isWrappedList(candidate)) return false;
+  return isDelimited ? purity > PURITY.bareDelimited || !hasKeys(head) : !hasKeys(head) && !hasFixedWording(candidate);
 }
 
 /** Rows with no header that say what each number is: by names that come round again, or by a rate such as ns/op. */
@@ -54,7 +64,11 @@ function isWrappedList({ body, fields, regularity }: Candidate): boolean {
   const [first, last] = [body[0], body[body.length - 1]];
   const runsOn = fields > 2 && first.text.trimEnd().endsWith(',') && !last.text.trimEnd().endsWith(',');
   const isOnlyLastShort = body.every((row) => (row === last) === row.cells.length < fields);
-  return regularity < 0.7 || runsOn || (isOnlyLastShort && fields >= 5 && body.length < 30);
+  return (
+    regularity < REGULARITY.numbers ||
+    runsOn ||
+    (isOnlyLastShort && fields >= WRAPPED.fields && body.length < WRAPPED.rows)
+  );
 }
 
 /** Lines with a fixed wording are a log, whose other lines may have other things in the same places. */

@@ -4,7 +4,8 @@ import { skipLines } from '../lines';
 
 /**
  * Where the first row probably starts in bytes cut from the middle of a text: after the first line end. Where cells
- * hold line breaks, their `separator` is given, and a line is passed by if the next quote after its start is one that closes a field.
+ * hold line breaks, their `separator` is given, and a line is skipped if the next quote after its
+ * start closes a field, since the line then starts inside that field.
  */
 export function guessRowStart(bytes: Uint8Array, length: number, separator?: string): number {
   let start = skipLines(bytes, 0, 1, length);

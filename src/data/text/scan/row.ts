@@ -6,7 +6,7 @@ import { filledWidth, splitRow, type SplitRow } from '../split';
 import type { Batch, SummaryRow } from '../../batch';
 
 /** A row of a table, as text. */
-export interface TextRow extends SplitRow {
+interface TextRow extends SplitRow {
   text: string;
   line: number;
   /** Where it starts in the bytes. */
@@ -61,7 +61,7 @@ export function readRow(row: TextRow, rules: TableRules, batch: Batch): 'prose' 
 /** The row in a line that starts like a comment, if it has the table's fields and numbers where they belong. */
 export function commentedRow(line: string, rules: TableRules): string | undefined {
   const text = rules.numeric[0] ? uncomment(line) : line;
-  const { cells } = splitRow(text, 0, rules);
+  const { cells } = splitRow(text, rules);
   const kinds = cells.filter((_, column) => rules.numeric[column]).map((cell) => readCell(cell).kind);
   const fits =
     cells.length === rules.fields &&

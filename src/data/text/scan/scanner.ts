@@ -148,12 +148,12 @@ export class Scanner {
 
   private readTableRow(text: string, start: Cursor, cursor: Cursor, rules: TableRules): boolean {
     const { window } = this;
-    let row = splitRow(text, 0, rules);
+    let row = splitRow(text, rules);
     if (row.broken === 'open') {
       for (let more = 1; row.broken === 'open' && cursor.at < window.length; more *= 4) {
         cursor.at = skipLines(window.bytes, cursor.at, more, window.length);
         text = window.text(start.at, cursor.at);
-        row = splitRow(text, 0, rules);
+        row = splitRow(text, rules);
       }
       if (row.broken === 'open') return false;
       text = text.slice(0, row.end);
