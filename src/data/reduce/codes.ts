@@ -13,18 +13,21 @@ const CODE = /^(?:-99|-?9{3,}0?|-?9{3,}\.9+|-99\.9+|-?3276[78]|-?214748364[78]|-
 /** A code lies further from the other values than this many times their range. */
 const FAR = 3;
 
-/** Looks closely only where the smallest or the largest value is like a code. `groups` is negative for dropped rows. */
+/**
+ * Looks closely only where the smallest or the largest value is like a code, or is the infinite end of an open
+ * interval, which may hide one. `groups` is negative for dropped rows.
+ */
 export function checkCodes(
   values: Float64Array,
   lines: Uint32Array,
   [min, max]: number[],
   groups?: Int32Array,
 ): CodeCheck {
-  if (!isCode(min) && !isCode(max)) return { suspects: [], min, max };
+  if ([min, max].every((end) => Number.isFinite(end) && !isCode(end))) return { suspects: [], min, max };
   const check: CodeCheck = { suspects: [], min: Infinity, max: -Infinity };
   for (let row = 0; row < values.length; row++) {
     const value = values[row];
-    if (Number.isNaN(value) || (groups && groups[row] < 0) || (value >= check.min && value <= check.max)) continue;
+    if (!Number.isFinite(value) || (groups && groups[row] < 0) || (value >= check.min && value <= check.max)) continue;
     if (!isCode(value)) [check.min, check.max] = [Math.min(check.min, value), Math.max(check.max, value)];
     else if (!check.suspects.some((seen) => seen.value === value)) check.suspects.push({ value, line: lines[row] });
   }

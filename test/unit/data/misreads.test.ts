@@ -185,3 +185,9 @@ test('1:75 is no time', async () => {
   const rest = { ...curve, format: { clock: 'm:ss' }, options: { preset: 'line' } };
   expect(await outcome(text, rest)).toMatchObject({ code: 'unreadable-cell', line: 3 });
 });
+
+test('an open end hides no code for a missing value', async () => {
+  const text = 'from,to\n10,20\n20,30\n30,9999\n20,30\n25,\n15,25\n';
+  const rest = { model: 'distribution', columns: { x: 'from', upper: 'to' }, options: { family: 'weibull' } };
+  expect(await outcome(text, rest)).toMatchObject({ code: 'missing-code', line: 4 });
+});
