@@ -33,14 +33,8 @@ export function labelsOf(paths: string[]): string[] {
 
 /** Names the file in a refusal about it. */
 export function inFile(label: string, { reason }: Refusal): Refusal {
-  return {
-    status: 'refused',
-    reason: {
-      ...reason,
-      file: label,
-      message: reason.code.startsWith('file-') ? reason.message : `In ${label}: ${reason.message}`,
-    },
-  };
+  const message = reason.code.startsWith('file-') ? reason.message : `In ${label}: ${reason.message}`;
+  return { status: 'refused', reason: { ...reason, file: label, message } };
 }
 
 /** Where a column is among a file's: by its name, or else by that without its unit and its case. −1 if it is not. */

@@ -72,8 +72,8 @@ export function weigh(numbers: (Sighting & { numeral: Numeral })[]): Evidence {
 export function syntaxOf(
   evidence: Evidence,
   { format, semicolons, proven }: Surroundings,
-  holds?: Syntax['holds'],
-  isAbscissa: boolean = false,
+  holds: Syntax['holds'],
+  isAbscissa: boolean,
 ): Syntax {
   const { first, proof, doubt, whole } = evidence;
   if (holds) {

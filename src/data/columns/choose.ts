@@ -101,12 +101,9 @@ function resolve(model: Declaration, given: Columns, offer: Offer): Chosen | Ref
     if (names.length > 0) chosen[role.name] = role.many ? [...new Set(names as string[])] : (names[0] as string);
   }
   const clash = chosen.sigma && ['x', 'y'].find((role) => chosen[role] === chosen.sigma);
-  return clash
-    ? refuseSigma(
-        given.sigma as Column,
-        `"${chosen.sigma as string}" is ${clash}, and cannot be its own error bars too.`,
-      )
-    : chosen;
+  if (!clash) return chosen;
+  const message = `"${chosen.sigma as string}" is ${clash}, and cannot be its own error bars too.`;
+  return refuseSigma(given.sigma as Column, message);
 }
 
 function resolveOne(wanted: Column, role: Role, { columns, original }: Offer): string | Refusal {
@@ -125,14 +122,10 @@ function resolveOne(wanted: Column, role: Role, { columns, original }: Offer): s
 
 /** A whole number is a position, though it may have been meant as a constant error. */
 function refuseSigma(wanted: Column, message: string): Refusal {
-  const fixes = /^\d+$/.test(String(wanted))
-    ? [{ label: `Use ${wanted} as the error`, columns: { sigma: `${wanted}.0` } }]
-    : undefined;
-  return refuse(
-    'bad-sigma',
-    message + (fixes ? ` A whole number is a column's position; write ${wanted}.0 for a constant error.` : ''),
-    { fixes },
-  );
+  if (!/^\d+$/.test(String(wanted))) return refuse('bad-sigma', message);
+  const advice = `A whole number is a column's position; write ${wanted}.0 for a constant error.`;
+  const fixes = [{ label: `Use ${wanted} as the error`, columns: { sigma: `${wanted}.0` } }];
+  return refuse('bad-sigma', `${message} ${advice}`, { fixes });
 }
 
 function inferOne(role: Role, chosen: Chosen, candidates: ColumnInfo[], free: ColumnInfo[]): Note[] | Refusal {
@@ -169,14 +162,8 @@ function inferPair(
   chosen.x = x?.name ?? ROW_NUMBER;
   if (x || spare.length === 0) return [];
   const fixes = spare.slice(0, 3).map(({ name }) => ({ label: `Use ${name}`, columns: { x: name } }));
-  return [
-    {
-      code: 'row-number',
-      message: `The row number serves as x, and not ${quotedList(spare.map(({ name }) => name))}.`,
-      warning: true,
-      fixes,
-    },
-  ];
+  const message = `The row number serves as x, and not ${quotedList(spare.map(({ name }) => name))}.`;
+  return [{ code: 'row-number', message, warning: true, fixes }];
 }
 
 function askFor(role: string, candidates: ColumnInfo[], free: ColumnInfo[], more: Note['fixes'] = []): Refusal {

@@ -32,15 +32,13 @@ interface Group {
 export class Groups {
   /** The rows that have every value. */
   complete = 0;
+  /** How many rows a group will keep at most, where that is known. */
+  room = 0;
   private kept = 0;
   private readonly groups = new Map<string | undefined, Group>();
   private readonly random = randomLcg(0.5);
 
-  /** `room` is how many rows a group will keep at most, where that is known. */
-  constructor(
-    private readonly plan: Plan,
-    public room: number = 0,
-  ) {}
+  constructor(private readonly plan: Plan) {}
 
   get count(): number {
     return this.groups.size;

@@ -141,11 +141,10 @@ export function whyNoRow(hasDigit: boolean, isBlank: boolean): string {
 
 function rowsInto(batch: Batch, keys: string[]): RowBuilder {
   return new RowBuilder(keys, batch.wanted, {
-    add: (cells, line) =>
-      batch.addRow(
-        cells.map((cell) => cell && cellOfValue(cell.text)),
-        line,
-      ),
+    add(cells, line) {
+      const texts = cells.map((cell) => cell && cellOfValue(cell.text));
+      batch.addRow(texts, line);
+    },
     refuse: (trouble) => (batch.findings.fatal = trouble),
   });
 }

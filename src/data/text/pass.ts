@@ -1,7 +1,7 @@
 import type { PassedOver } from '../../protocol/reading';
 import type { Control } from '../../protocol/request';
 import type { Refusal } from '../../protocol/result';
-import type { SummaryRow, Trouble } from '../batch';
+import type { SummaryRow } from '../batch';
 import { syntaxOf, type Evidence, type Sighting, type Surroundings, type Syntax } from '../cells/syntax';
 import { LIMITS } from '../limits';
 import { slotIn, type Plan } from '../plan';
@@ -177,18 +177,13 @@ export class TextPass {
   }
 
   private refuseTroubles(troubles: Troubles): Refusal {
-    const [{ slot }] = troubles.first as [Trouble];
-    const { layout } = this.text;
-    const culprit =
-      slot === undefined
-        ? undefined
-        : {
-            column: layout.columns[this.plan.slots[slot].column],
-            position: this.plan.slots[slot].column + 1,
-            evidence: this.evidence[slot],
-            syntax: this.syntaxes()[slot],
-          };
-    return troubleRefusal(troubles, layout.firstLine, this.text.format, culprit);
+    const { layout, format } = this.text;
+    const [{ slot }] = troubles.first;
+    if (slot === undefined) return troubleRefusal(troubles, layout.firstLine, format);
+    const { column } = this.plan.slots[slot];
+    const [evidence, syntax] = [this.evidence[slot], this.syntaxes()[slot]];
+    const culprit = { column: layout.columns[column], position: column + 1, evidence, syntax };
+    return troubleRefusal(troubles, layout.firstLine, format, culprit);
   }
 
   private report(merger: Sink, tally: Tally): undefined {

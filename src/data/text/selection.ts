@@ -45,13 +45,11 @@ export async function select(
 
   const touched: TouchedCell[][] = [];
   for (const cut of cuts) {
-    touched.push(cellsIn(cut, rules));
+    const cells = cellsIn(cut, rules);
+    if (cells.length > 0) touched.push(cells);
     await pace(signal);
   }
-  const selected = columnsOf(
-    touched.filter((cells) => cells.length > 0),
-    cuts,
-  );
+  const selected = columnsOf(touched, cuts);
   if (selected.length > 0) return { rows: await excerptOf(rows, lines, signal), selected };
   // Cells along one row, or scattered over the columns, become one column of their own.
   const decimal = layout.evidence.find(({ proof }) => proof)?.proof?.mark;

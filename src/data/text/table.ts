@@ -6,7 +6,6 @@ import { cellAt } from './cell-at';
 import type { Threads } from './chunks';
 import { spansOf } from './cuts';
 import type { Document } from './documents';
-import { wholeOf } from './excerpt';
 import { withEnds, type Text } from './open';
 import { TextPass } from './pass';
 import { sectionsOf, type Search, type Section } from './sections';
@@ -29,13 +28,11 @@ export async function textTables(
       ? undefined
       : sections.find(({ lines }) => lines[0] <= first && last - 2 <= lines[1]);
     const selection = await select(spans, holder?.text.layout, document.lines, control.signal);
-    if ('text' in selection || !holder) {
-      const { text = wholeOf(document.source), overrides } = 'text' in selection ? selection : {};
-      sections = await sectionsOf(text, {
-        ...search,
-        format: { ...format, ...overrides, decimal: format.decimal ?? overrides?.decimal },
-      });
-    } else {
+    if ('text' in selection) {
+      const { text, overrides } = selection;
+      const decimal = format.decimal ?? overrides?.decimal;
+      sections = await sectionsOf(text, { ...search, format: { ...format, ...overrides, decimal } });
+    } else if (holder) {
       const { layout } = holder.text;
       const oddRow = first < (layout.oddRow?.line ?? 0) ? layout.oddRow : undefined;
       sections = [

@@ -64,10 +64,8 @@ export const textTasks = {
     for (let index; (index = claim(claims)) < countRanges(job);) {
       const chunk = detached(scanRange(index));
       const arrays = [chunk.moments, ...(chunk.kept ? [...chunk.kept.columns, chunk.kept.lines] : [])];
-      send(
-        chunk,
-        arrays.map(({ buffer }) => buffer as ArrayBuffer),
-      );
+      const buffers = arrays.map(({ buffer }) => buffer as ArrayBuffer);
+      send(chunk, buffers);
     }
   },
 

@@ -14,12 +14,7 @@ export async function askRuns([, selected]: unknown[]): Promise<Target | undefin
   if (!uris || uris.length < 2) return uris?.length ? filesTarget(uris) : undefined;
   // The explorer lists "new" before "old", so its order says nothing.
   const times = await Promise.all(
-    uris.map((uri) =>
-      vscode.workspace.fs.stat(uri).then(
-        ({ mtime }) => mtime,
-        () => 0,
-      ),
-    ),
+    uris.map(async (uri) => (await vscode.workspace.fs.stat(uri).then(undefined, () => ({ mtime: 0 }))).mtime),
   );
   const byAge = uris.toSorted((a, b) => times[uris.indexOf(a)] - times[uris.indexOf(b)]);
   const baseline = (

@@ -64,10 +64,8 @@ export class LiveAnalysis {
   change(change: Partial<Session>, revision: number = this.revision): Promise<void> {
     this.session = { ...this.session, ...change, ...(change.source && { lastSeen: undefined }) };
     this.revision = revision;
-    if (change.source) {
-      this.tracker.dispose();
-      this.tracker = this.track();
-    } else if (change.format) this.tracker.corrected();
+    if (change.source) this.adopt(this.session);
+    else if (change.format) this.tracker.corrected();
     // A read in progress is as good for the new options as for the old.
     const keepsData = Object.keys(change).every((part) =>
       ['options', 'carried', 'typedFor', 'view', 'isKept', 'origins'].includes(part),

@@ -103,11 +103,9 @@ export class WatchedFile {
     const barred = await refuseOutside(context, this.uri, source);
     if (barred) return barred;
     const uris = urisOf(source);
-    for (const uri of uris.filter((each) => !this.isDisposed && !this.watchers.has(each)))
-      this.watchers.set(
-        uri,
-        watchWhole(uri, () => this.forget()),
-      );
+    const forget = (): void => this.forget();
+    for (const uri of uris)
+      if (!this.isDisposed && !this.watchers.has(uri)) this.watchers.set(uri, watchWhole(uri, forget));
     for (const [i, uri] of uris.entries())
       if (!(await exists(vscode.Uri.parse(uri))))
         return refuse('file-unreadable', `Cannot read ${paths[i]}: there is no such file.`);

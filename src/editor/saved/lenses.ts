@@ -83,11 +83,9 @@ export class Lenses {
       }
       // VS Code's own JSON support reports the syntax.
       const faults = faultsOf(started.file, [...outcomes.values()]).filter(({ code }) => code !== 'syntax');
-      if (!signal.aborted)
-        this.problems.set(
-          vscode.Uri.parse(file.uri),
-          faults.map((each) => problemOf(each, started.file.text)),
-        );
+      if (signal.aborted) return;
+      const problems = faults.map((each) => problemOf(each, started.file.text));
+      this.problems.set(vscode.Uri.parse(file.uri), problems);
     };
     const done = run.then(runAll).catch((error: unknown) => {
       if (signal.aborted) return;

@@ -164,13 +164,8 @@ export class PlainLines {
     if (isRefused || places.some(Number.isNaN) || steps.length > MOST_STEPS || places.length > 2 * MOST_ENTRIES)
       return undefined;
     const shape = { steps: steps.length, rows: rows.length, places: Int32Array.from(places), isBlank: line === '' };
-    if (
-      !this.trie.add(
-        steps.map(({ step }) => step),
-        shape,
-      )
-    )
-      this.trie = this.newTrie();
+    const bare = steps.map(({ step }) => step);
+    if (!this.trie.add(bare, shape)) this.trie = this.newTrie();
     return this.trie.match(start);
   }
 
