@@ -13,6 +13,7 @@ import { groupKey, type Chunk } from './reducer';
 const SAMPLE_ROWS = 1_000_000;
 /** And fewer where there are many columns. */
 const SAMPLE_VALUES = 16_000_000;
+const GROUPS_PER_PAUSE = 256;
 /** The blocks of one group's trace, and of all groups together. */
 const MOST_BLOCKS = { each: 8192, all: 2_000_000 };
 
@@ -31,15 +32,13 @@ interface Group {
 export class Groups {
   /** The rows that have every value. */
   complete = 0;
+  /** How many rows a group will keep at most, where that is known. */
+  room = 0;
   private kept = 0;
   private readonly groups = new Map<string | undefined, Group>();
   private readonly random = randomLcg(0.5);
 
-  /** `room` is how many rows a group will keep at most, where that is known. */
-  constructor(
-    private readonly plan: Plan,
-    public room: number = 0,
-  ) {}
+  constructor(private readonly plan: Plan) {}
 
   get count(): number {
     return this.groups.size;
@@ -72,7 +71,7 @@ export class Groups {
       if (chunk.kept) group.rows.add(chunk.kept, start, Math.min(end, chunk.kept.lines.length));
       this.kept += group.rows.count;
       start = end;
-      if (index % 256 === 255) await pace(signal);
+      if ((index + 1) % GROUPS_PER_PAUSE === 0) await pace(signal);
     }
     this.complete += start;
     while (keep === 'sample' && this.kept > sampleLimit(series.length)) await this.thin(signal);

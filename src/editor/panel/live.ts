@@ -64,10 +64,8 @@ export class LiveAnalysis {
   change(change: Partial<Session>, revision: number = this.revision): Promise<void> {
     this.session = { ...this.session, ...change, ...(change.source && { lastSeen: undefined }) };
     this.revision = revision;
-    if (change.source) {
-      this.tracker.dispose();
-      this.tracker = this.track();
-    } else if (change.format) this.tracker.corrected();
+    if (change.source) this.adopt(this.session);
+    else if (change.format) this.tracker.corrected();
     // A read in progress is as good for the new options as for the old.
     const keepsData = Object.keys(change).every((part) =>
       ['options', 'carried', 'typedFor', 'view', 'isKept', 'origins'].includes(part),
@@ -150,12 +148,8 @@ export class LiveAnalysis {
     const isRenaming = isRefusal(result) && result.reason.code === 'unknown-column' && before.length === columns.length;
     if (!isRenaming || renamed.length !== 1) return false;
     const [{ from, to }] = renamed;
-    if (
-      !Object.values(this.session.columns)
-        .flat()
-        .some((column) => column === from)
-    )
-      return false;
+    const chosen = Object.values(this.session.columns).flat();
+    if (!chosen.some((column) => column === from)) return false;
     void this.change({ columns: mapColumns(this.session.columns, (column) => (column === from ? to : column)) });
     return true;
   }

@@ -88,7 +88,7 @@ export class WatchedFile {
   }
 
   private async estimate(request: Request, control: Control): Promise<Result> {
-    // A result that arrives after its data has changed goes into a cache that nobody reads.
+    // `forget` replaces the cache, so a result that arrives after its data has changed is stored in the discarded one.
     const [{ results }, key] = [this, JSON.stringify(request)];
     const result = results.get(key) ?? (await this.services.idle.during(() => this.estimateAfresh(request, control)));
     results.set(key, result);
@@ -103,11 +103,9 @@ export class WatchedFile {
     const barred = await refuseOutside(context, this.uri, source);
     if (barred) return barred;
     const uris = urisOf(source);
-    for (const uri of uris.filter((each) => !this.isDisposed && !this.watchers.has(each)))
-      this.watchers.set(
-        uri,
-        watchWhole(uri, () => this.forget()),
-      );
+    const forget = (): void => this.forget();
+    for (const uri of uris)
+      if (!this.isDisposed && !this.watchers.has(uri)) this.watchers.set(uri, watchWhole(uri, forget));
     for (const [i, uri] of uris.entries())
       if (!(await exists(vscode.Uri.parse(uri))))
         return refuse('file-unreadable', `Cannot read ${paths[i]}: there is no such file.`);

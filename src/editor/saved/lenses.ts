@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as vscode from 'vscode';
+import { LINE_END } from '../../data/text/lines';
 import { isRefusal } from '../../protocol/result';
 import type { Fault, Place } from '../../protocol/saved';
 import { oneLine } from '../../report/text';
@@ -82,11 +83,9 @@ export class Lenses {
       }
       // VS Code's own JSON support reports the syntax.
       const faults = faultsOf(started.file, [...outcomes.values()]).filter(({ code }) => code !== 'syntax');
-      if (!signal.aborted)
-        this.problems.set(
-          vscode.Uri.parse(file.uri),
-          faults.map((each) => problemOf(each, started.file.text)),
-        );
+      if (signal.aborted) return;
+      const problems = faults.map((each) => problemOf(each, started.file.text));
+      this.problems.set(vscode.Uri.parse(file.uri), problems);
     };
     const done = run.then(runAll).catch((error: unknown) => {
       if (signal.aborted) return;
@@ -146,7 +145,7 @@ function lensAt({ line }: Place, command: vscode.Command): vscode.CodeLens {
 }
 
 function problemOf({ line, character, message }: Fault, text: string): vscode.Diagnostic {
-  const rest = text.split(/\r\n?|\n/)[line - 1].slice(character - 1);
+  const rest = text.split(LINE_END)[line - 1].slice(character - 1);
   const { length } = /^(?:"(?:[^"\\]|\\.)*"|\w*)/.exec(rest)?.[0] ?? '';
   const range = new vscode.Range(line - 1, character - 1, line - 1, character - 1 + length);
   return Object.assign(new vscode.Diagnostic(range, message), { source: 'Stima' });
