@@ -9,6 +9,7 @@ import { convertTime, timeKindOf } from './cells/time';
 import { ratioOf, UNITY, type Ratio } from './cells/units';
 import { unitOfColumn } from './columns/names';
 import { isMeasured, slotName, type Plan } from './plan';
+import { isSequential } from './prepare';
 import type { Pass, Sink, Table } from './table';
 
 /** The table of one file among several, and what was noted in choosing it. */
@@ -76,8 +77,10 @@ export function joinTables(files: FileTable[]): Table {
     ],
     reading: { ...tables[0].reading, passedOver: [], files: labels },
     pass(plan) {
-      const passes = files.map((each) => passOfFile(each, own, plan));
+      const sequences: Plan['sequences'] = isSequential(plan) ? new Map() : undefined;
+      const passes = files.map((each) => passOfFile(each, own, { ...plan, sequences }));
       return async (sink, control) => {
+        sequences?.clear();
         for (const [i, pass] of passes.entries()) {
           const outcome = await pass(sink, control);
           if (outcome) return outcome === 'again' ? outcome : inFile(labels[i], outcome);

@@ -27,6 +27,14 @@ export interface Plan {
   trace?: 'time' | 'unknown';
   /** By group: ascending ends of stretches of the first series, whose values are to be tallied one by one. */
   windows?: [group: string | undefined, edges: number[]][];
+  /** Shared by the passes over several files, so that row numbers and differences run on. By a group's labels, as JSON. */
+  sequences?: Map<string, Sequence>;
+}
+
+/** How far a group has come: its last row number, and the last value of each difference. */
+export interface Sequence {
+  rows: number;
+  previous: number[];
 }
 
 /** One thing to read from the cells of one column, counted from 0. */

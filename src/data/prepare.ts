@@ -1,7 +1,7 @@
 import { namesIn, type Expression } from '../formula/expression';
 import type { Batch } from './batch';
 import type { Evaluator } from './formulas';
-import { ROW, slotIn, slotName, STACK_LABEL, type Plan } from './plan';
+import { ROW, slotIn, slotName, STACK_LABEL, type Plan, type Sequence } from './plan';
 
 /** A batch after stacking, with every formula worked out and every row placed in a group. */
 export interface PreparedRows {
@@ -52,9 +52,7 @@ export class Preparer {
   private readonly groupsByCodes = new Map<number | string, number>();
   /** The same for a single key of labels, whose codes are small whole numbers. */
   private readonly groupsByCode: number[] = [];
-  /** By group: the last row number, and the last value of each difference. */
-  private readonly rowNumbers: number[] = [];
-  private readonly previous: number[][];
+  private readonly sequences: Sequence[] = [];
   private readonly scratch = new Map<string, Float64Array>();
   private groupScratch = new Int32Array(0);
 
@@ -63,7 +61,6 @@ export class Preparer {
     private readonly plan: Plan,
     private readonly evaluator: Evaluator | undefined,
   ) {
-    this.previous = plan.diffs?.map(() => []) ?? [];
     if (!plan.keys?.length) this.groups.push([]);
   }
 
@@ -77,10 +74,13 @@ export class Preparer {
     if (keys.length > 0 || where || hasGaps || isComputed) rows.groups = this.groupsOf(rows);
     const { groups } = rows;
     if (groups && isSequential(plan)) {
+      for (const labels of this.groups.slice(this.sequences.length)) {
+        const sequence = plan.sequences?.get(JSON.stringify(labels)) ?? { rows: 0, previous: [] };
+        plan.sequences?.set(JSON.stringify(labels), sequence);
+        this.sequences.push(sequence);
+      }
       rows.inputs.set(ROW, this.numbered(groups));
-      diffs.forEach(({ name, of }, i) =>
-        rows.inputs.set(name, this.differenced(name, of, this.previous[i], rows, groups)),
-      );
+      diffs.forEach(({ name, of }, i) => rows.inputs.set(name, this.differenced(name, of, i, rows, groups)));
     }
     if (groups && where) rows.filtered = applyFilter(this.evaluate('where', where.value, rows), groups);
     rows.series = plan.series.map(({ value }, i) => this.evaluate(`series ${i}`, value, rows));
@@ -153,11 +153,11 @@ export class Preparer {
   }
 
   private numbered(groups: Int32Array): Float64Array {
-    const { rowNumbers } = this;
+    const { sequences } = this;
     const numbers = this.array(ROW, groups.length);
     for (let row = 0; row < groups.length; row++) {
       const group = groups[row];
-      numbers[row] = group < 0 ? NaN : (rowNumbers[group] = (rowNumbers[group] ?? 0) + 1);
+      numbers[row] = group < 0 ? NaN : ++sequences[group].rows;
     }
     return numbers;
   }
@@ -165,15 +165,16 @@ export class Preparer {
   private differenced(
     name: string,
     of: Expression,
-    previous: number[],
+    index: number,
     rows: PreparedRows,
     groups: Int32Array,
   ): Float64Array {
     const values = this.evaluate(`before ${name}`, of, rows);
     const differences = this.array(name, rows.count);
     for (let row = 0; row < rows.count; row++) {
-      differences[row] = values[row] - (previous[groups[row]] ?? NaN);
-      if (groups[row] >= 0) previous[groups[row]] = values[row];
+      const previous = groups[row] < 0 ? [] : this.sequences[groups[row]].previous;
+      differences[row] = values[row] - (previous[index] ?? NaN);
+      previous[index] = values[row];
     }
     return differences;
   }

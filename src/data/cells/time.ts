@@ -25,6 +25,8 @@ const DAY =
 export function readTime(text: string): (Numeral & { unit: TimeKind }) | undefined {
   const clock = CLOCK.exec(text);
   const seconds = clock ? secondsOf(clock) : 0;
+  // Without a date or seconds, 08:00-09:00 is a span of time and no time with its zone.
+  if (clock?.index === 0 && clock[5] && !clock[3]) return undefined;
   if (clock?.index === 0) {
     const isShort = /^\d+:[0-5]\d(?:[.,]\d+)?$/.test(text);
     const readings = isShort

@@ -193,7 +193,7 @@ export class Scope {
     const kept = original.filter(
       (column) => !columns.includes(column) && !Object.values(STACKED).includes(column.name),
     );
-    const { seen, hasErrors, censored } = columns[0];
+    const [{ seen }] = columns;
     const unit = columns[0].unit ?? [unitOfColumn(columns[0])].find(isKnownUnit);
     const label = { name: STACKED.label, numeric: false, counts: false, distinct: columns.length, seen };
     const value = {
@@ -203,8 +203,8 @@ export class Scope {
       distinct: seen,
       seen,
       unit: columns.every((column) => ratioOf(unitOfColumn(column), unit ?? '')) ? unit : undefined,
-      hasErrors,
-      censored,
+      hasErrors: columns.find((column) => column.hasErrors)?.hasErrors,
+      censored: columns.find((column) => column.censored)?.censored,
     };
     this.columns.splice(0, Infinity, ...kept, label, value);
   }

@@ -66,7 +66,7 @@ export async function* chunksOf(
 ): AsyncGenerator<TextChunk> {
   const { rules, start, end } = work.scan;
   const isSmall = end - start <= tuning.inThreadBytes / COSTS[rules.kind];
-  const inThread = isSmall || (isSequential(work.plan) && rules.kind !== 'list');
+  const inThread = isSmall || (isSequential(work.plan) && (rules.kind !== 'list' || work.plan.sequences !== undefined));
   const grain = isSmall ? FINEST : grainOf(work);
   const job = { ...work, grain, rangeBytes: inThread ? tuning.inThreadRangeBytes : tuning.workerRangeBytes };
   const count = countRanges(job);

@@ -15,12 +15,15 @@ export class Newest {
     if (interrupt && running) setTimeout(() => running.abort(), PATIENCE_MS);
     if (this.isWaiting) return this.settled;
     this.isWaiting = true;
-    return (this.settled = this.settled.then(async () => {
-      this.isWaiting = false;
-      this.running = new AbortController();
-      await this.job(this.running.signal);
-      this.running = undefined;
-    }));
+    // A run that failed has told its own callers, and must not hold up the next.
+    return (this.settled = this.settled
+      .catch(() => {})
+      .then(async () => {
+        this.isWaiting = false;
+        this.running = new AbortController();
+        await this.job(this.running.signal);
+        this.running = undefined;
+      }));
   }
 
   /** Whether the run in hand is already out of date. */

@@ -146,3 +146,10 @@ describe('runs are compared', () => {
     ]);
   });
 });
+
+test('row numbers and differences run on from one file to the next', async () => {
+  const data = filesOf({ 'first.csv': 'v\n1\n2\n4\n', 'second.csv': 'v\n8\n16\n' });
+  const meanOf = async (x) =>
+    (await estimate({ model: 'gaussian', data, columns: { x } })).fits[0].estimates.mean.value;
+  expect([await meanOf('row'), await meanOf('diff(v)')]).toEqual([3, 15 / 4]);
+});
