@@ -17,8 +17,8 @@ const LAYERS = {
   models: ['inference', 'likelihood', 'distributions', 'data', 'numeric', 'formula', 'report', 'protocol'],
   engine: ['models', 'inference', 'report', 'data', 'numeric', 'formula', 'threads', 'protocol', 'node:'],
   saved: ['engine', 'inference', 'formula', 'numeric', 'report', 'protocol', 'node:'],
-  cli: ['saved', 'engine', 'chart', 'report', 'protocol', 'node:'],
-  editor: ['saved', 'engine', 'inference', 'formula', 'data', 'report', 'protocol', 'vscode', 'node:'],
+  cli: ['saved', 'engine', 'chart', 'report', 'threads', 'protocol', 'node:'],
+  editor: ['saved', 'engine', 'inference', 'formula', 'data', 'report', 'threads', 'protocol', 'vscode', 'node:'],
   panel: ['chart', 'report', 'protocol', 'preact'],
 };
 const FOLDERS = Object.keys(LAYERS).filter((layer) => !layer.includes('/'));

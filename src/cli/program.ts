@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
-import { createRequire, wrap } from 'node:module';
 import { join } from 'node:path';
-import { Script } from 'node:vm';
+import type { Script } from 'node:vm';
+import { compileBundle } from '../threads/bundle';
 import type * as commands from './commands';
 
 /** The CLI's bundle, with the script that it was compiled to and the place of that script's bytecode. */
@@ -14,10 +14,7 @@ export type Program = typeof commands & { script: Script; cacheFile: string };
 export function loadProgram(folder: string): Program {
   const filename = join(folder, 'commands.js');
   const cacheFile = join(folder, `commands-${process.platform}-${process.arch}-${process.versions.v8}.cache`);
-  const cachedData = existsSync(cacheFile) ? readFileSync(cacheFile) : undefined;
-  const script = new Script(wrap(readFileSync(filename, 'utf8')), { filename, cachedData });
-  const module = { exports: {} as typeof commands };
-  const evaluate = script.runInThisContext() as (...scope: unknown[]) => void;
-  evaluate(module.exports, createRequire(filename), module, filename, folder);
-  return { main: module.exports.main, script, cacheFile };
+  const bytecode = existsSync(cacheFile) ? readFileSync(cacheFile) : undefined;
+  const { script, run } = compileBundle<typeof commands>(filename, readFileSync(filename, 'utf8'), bytecode);
+  return { main: run().main, script, cacheFile };
 }

@@ -28,6 +28,17 @@ export const studentT: Family = {
     const [power, width] = [(degrees + 1) / 2, scale * Math.sqrt(degrees)];
     return {
       logDensity: (x) => constant - power * Math.log1p(((x - location) / width) ** 2),
+      logLikelihood({ values, weights }) {
+        // One logarithm serves a run of single values, by their product less 1, which keeps the digits of small terms.
+        let [count, sum, excess] = [0, 0, 0];
+        for (let i = 0; i < values.length; i++) {
+          const square = ((values[i] - location) / width) ** 2;
+          count += weights[i];
+          if (weights[i] === 1 && square < 1e100 && excess < 1e100) excess += square + excess * square;
+          else sum += weights[i] * Math.log1p(square);
+        }
+        return count * constant - power * (sum + Math.log1p(excess));
+      },
       cdf: (x, tail) => studentCdf((towards(tail) * (x - location)) / scale, degrees),
       quantile: (p) => location + scale * studentQuantile(p, degrees),
     };

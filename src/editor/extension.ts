@@ -1,6 +1,9 @@
+import { readFile } from 'node:fs/promises';
+import { setTimeout as nextTurn } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import type { Control, Request } from '../protocol/request';
 import type { Result } from '../protocol/result';
+import { compileBundle } from '../threads/bundle';
 import { COMMAND_NAMES, PANEL_TYPE, SAVED_FILES, TOOL_NAMES } from './names';
 import { isDataFile, numbersSelected, setting } from './triggers';
 import type { Workbench } from './workbench';
@@ -17,7 +20,7 @@ export function activate(context: vscode.ExtensionContext): Api {
   const staleLenses = new vscode.EventEmitter<void>();
   let loading: Promise<Workbench> | undefined;
   const workbench = (): Promise<Workbench> =>
-    (loading ??= import('./workbench').then(({ Workbench }) => new Workbench(context, () => staleLenses.fire())));
+    (loading ??= loadWorkbench(context).then(({ Workbench }) => new Workbench(context, () => staleLenses.fire())));
 
   let settling: NodeJS.Timeout | undefined;
   const updateStatus = (): void => {
@@ -86,4 +89,14 @@ export function activate(context: vscode.ExtensionContext): Api {
   );
 
   return { estimate: async (request, control) => (await workbench()).estimate(request, control) };
+}
+
+/** Compiling the bundle and running it each hold the shared host for a while, so other work gets a turn after each. */
+async function loadWorkbench(context: vscode.ExtensionContext): Promise<{ Workbench: typeof Workbench }> {
+  const filename = context.asAbsolutePath('dist/workbench.js');
+  const { run } = compileBundle<{ Workbench: typeof Workbench }>(filename, await readFile(filename, 'utf8'));
+  await nextTurn(1);
+  const exports = run();
+  await nextTurn(1);
+  return exports;
 }

@@ -51,7 +51,7 @@ export interface Inference {
   };
   notes: Note[];
   /** Why the fit may not be trusted, one sentence or two for each reason. */
-  doubts: string[];
+  doubts: () => string[];
   estimator: Estimator;
   posterior?: Posterior;
   quantities: Quantities;
@@ -125,7 +125,8 @@ export function infer(maximum: Estimation, questions: Questions, settings: Setti
     ...matricesOf(entries.filter(([name]) => parameters.includes(name))),
   };
   const inference = { fit, notes, estimator, quantities, formulas, estimate };
-  if (!posterior) return { ...inference, doubts: doubtsAbout(estimator) };
+  // Doubts take every parameter's interval, which a model that gives no verdict can do without.
+  if (!posterior) return { ...inference, doubts: () => doubtsAbout(estimator) };
 
   const { draws, effectiveDraws, rHat, fault } = posterior;
   const statistics = {
@@ -138,7 +139,12 @@ export function infer(maximum: Estimation, questions: Questions, settings: Setti
   const doubts = fault
     ? [`${fault} These values maximise the likelihood, and have no intervals.`]
     : conflictsOf(posterior, estimator, quantities);
-  return { ...inference, fit: { ...fit, statistics, intervals: 'credible', draws: table }, posterior, doubts };
+  return {
+    ...inference,
+    fit: { ...fit, statistics, intervals: 'credible', draws: table },
+    posterior,
+    doubts: () => doubts,
+  };
 }
 
 export function parseCondition(text: string, known: Quantities): Expression | Refusal {

@@ -22,7 +22,7 @@ import { usePanelState, type Busy, type PanelProps } from './state';
 
 /** The answer comes first, then the picture, then the detail. */
 export function App(): JSX.Element {
-  const { shown, busy, failure, change } = usePanelState();
+  const { shown, models, busy, failure, change } = usePanelState();
   useKeptFocus();
   return (
     <main aria-busy={busy !== undefined}>
@@ -33,7 +33,7 @@ export function App(): JSX.Element {
           <p>Run a Stima command to start again.</p>
         </div>
       )}
-      {shown && <Contents shown={shown} change={change} />}
+      {shown && models && <Contents shown={{ ...shown, models }} change={change} />}
     </main>
   );
 }

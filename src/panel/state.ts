@@ -18,19 +18,21 @@ export interface PanelProps {
 }
 
 interface State {
-  shown?: Shown;
+  shown?: Omit<Shown, 'models'>;
   busy?: Busy;
   /** Why the stored analysis could not be restored. */
   failure?: string;
 }
 
 /** The latest state that the host sent. A change shows at once in the controls, and a late reply never takes it back. */
-export function usePanelState(): State & Pick<PanelProps, 'change'> {
+export function usePanelState(): State & Pick<PanelProps, 'change'> & { models?: Declaration[] } {
+  const [models, setModels] = useState<Declaration[]>();
   const [state, setState] = useState<State>({});
   const revision = useRef(0);
 
   useLayoutEffect(() => {
     window.addEventListener('message', ({ data }: MessageEvent<ToPanel>) => {
+      if (data.type === 'models') return setModels(data.models);
       if (data.type === 'progress') return setState(({ shown }) => ({ shown, busy: data }));
       if (data.type === 'not-restored') return setState({ failure: data.message });
       const isLate = data.revision < revision.current;
@@ -49,5 +51,5 @@ export function usePanelState(): State & Pick<PanelProps, 'change'> {
     setState(({ shown, busy }) => ({ busy, shown: shown && { ...shown, session: { ...shown.session, ...change } } }));
   }, []);
 
-  return { ...state, change };
+  return { ...state, models, change };
 }

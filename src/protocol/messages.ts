@@ -5,7 +5,9 @@ import type { Session, SourceFormat } from './session';
 
 /** From the extension host to the panel. */
 export type ToPanel =
-  | ({ type: 'show' } & Shown)
+  /** The answer to `ready`. The declarations are as large as an analysis, so they are sent only once. */
+  | { type: 'models'; models: Declaration[] }
+  | ({ type: 'show' } & Omit<Shown, 'models'>)
   | { type: 'progress'; progress?: Progress; source: string }
   | { type: 'not-restored'; message: string };
 

@@ -7,8 +7,8 @@ import { grouped } from '../../protocol/words';
 const MOST_FITS = 500;
 
 /** The message that shows an analysis, without the fits that only exports need. */
-export function showing(shown: Shown): ToPanel {
-  const { models, analysis } = shown;
+export function showing({ models, ...shown }: Shown): ToPanel {
+  const { analysis } = shown;
   const { result } = analysis;
   if (result.status === 'refused') return { type: 'show', ...shown };
   const counts = countsOf(declarationOf(models, result.model), result.fits, result.data);

@@ -124,6 +124,7 @@ export class Panel {
 
   private async receive(message: ToHost): Promise<void> {
     const { live } = this;
+    if (message.type === 'ready') this.send({ type: 'models', models: DECLARATIONS });
     if (!live) return this.failure && this.send(this.failure);
     switch (message.type) {
       case 'ready':

@@ -134,7 +134,7 @@ function inferCurve(
     : shape.parameters.length > 0
       ? undefined
       : 'The formula has no free parameter, so it was only compared with the data.';
-  const verdict = { ...verdictOf([...doubts, ...inference.doubts], settled), ...(fixes.length > 0 && { fixes }) };
+  const verdict = { ...verdictOf([...doubts, ...inference.doubts()], settled), ...(fixes.length > 0 && { fixes }) };
   return {
     n: problem.summary.n,
     ...inference.fit,

@@ -70,7 +70,7 @@ export function inferFamily(
   if (estimates.percentile && family.support === 'counts') estimates.percentile = wholeNumbers(estimates.percentile);
 
   const test = data.censored ? { statistics: {}, notes: [] } : fitTest(fitted);
-  const doubts = [...(extras.doubts ?? []), ...(surplus ? [surplus] : []), ...inference.doubts];
+  const doubts = [...(extras.doubts ?? []), ...(surplus ? [surplus] : []), ...inference.doubts()];
   return {
     family: family.id,
     n: data.sample.n,
@@ -99,13 +99,7 @@ export function valuesAlone(fitted: FamilyFit): DistributionFit {
     n: fitted.data.sample.n,
     estimates: Object.fromEntries(values),
     statistics: criteriaOf(fitted),
-    notes: [
-      {
-        code: 'abridged',
-        message: 'Among so many groups, only the best family has errors and a fit test.',
-        fixes: [{ label: 'Fit this family to every group', options: { family: fitted.family.id } }],
-      },
-    ],
+    notes: [],
   };
 }
 

@@ -69,8 +69,14 @@ export function rankFamilies(
     ),
   );
   const hopeless = fits[0].statistics.pValue < 0.05 ? [offerMixtures(fitted, options)] : [];
+  if (options.isAbridged) fits[0].notes.push(ABRIDGED);
   return { fits: fits.with(0, allowingForOthers(fits)), notes: [...hopeless, ...(note ? [note] : []), ...unfit] };
 }
+
+const ABRIDGED: Note = {
+  code: 'abridged',
+  message: 'Among so many groups, only the best family has errors and a fit test. Name a family to have it in full.',
+};
 
 /** exp(−ΔAIC/2), as a share of its sum over the families. */
 function withAkaikeWeights(fits: DistributionFit[]): DistributionFit[] {

@@ -29,9 +29,15 @@ export function updatePlot(update: Update, level: number, title: string = 'Prior
   const bulk = centralRange(posterior, 0.98);
   const [priorBulk, priorCore] = [0.9, 0.6].map((share) => ('quantile' in prior ? centralRange(prior, share) : bulk));
   const domain = window(update, bulk, priorBulk);
-  // Each curve gets its own dense stretch, so that a narrow one keeps its shape beside a wide one.
-  const positions = [domain, bulk, priorBulk, priorCore, likelihood?.range ?? bulk]
-    .flatMap((range) => spaced(range, 71))
+  // Each curve gets its own dense stretch, so that a narrow one keeps its shape beside a wide one. Where they
+  // overlap, the narrowest serves.
+  const stretches = [domain, bulk, priorBulk, priorCore, likelihood?.range ?? bulk].sort(
+    (a, b) => a[1] - a[0] - (b[1] - b[0]),
+  );
+  const positions = stretches
+    .flatMap((range, i) =>
+      spaced(range, 71).filter((x) => !stretches.slice(0, i).some(([low, high]) => low <= x && x <= high)),
+    )
     .filter((x) => x >= domain[0] && x <= domain[1])
     .sort((a, b) => a - b);
 

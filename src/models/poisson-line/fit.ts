@@ -88,7 +88,7 @@ export function fitPoissonLine(
     },
     notes: [
       ...(inference.posterior
-        ? [verdictOf(inference.doubts, SAMPLED)]
+        ? [verdictOf(inference.doubts(), SAMPLED)]
         : estimation.hasErrors
           ? []
           : [noteOnPeak(line, x)]),

@@ -54,3 +54,17 @@ test('two repeats against a hundred give no bounded interval without a warning',
   const result = await fitted('compare', { text: `build,time\n${rows.join('\n')}\n` });
   expect(noteOf(result, 'too-few').warning).toBe(true);
 });
+
+test('among over 1,000 groups, the ranking and the best fit are those of a group alone', async () => {
+  const values = [2.1, 3.4, 1.2, 5.9, 2.8, 4.4, 3.1, 9.7, 2.5, 3.8].map((x) => x + Math.sqrt(x) / 100);
+  const [x, by] = [range(1001).flatMap(() => values), range(1001 * values.length).map((row) => Math.floor(row / 10))];
+  const alone = await fitted('distribution', table({ x: values }));
+  const many = await fitted('distribution', { arrays: { x, by } }, {}, { x: 'x', by: 'by' });
+  const last = many.fits.filter(({ group }) => group === '1000');
+  expect(last.map(({ family, statistics }) => [family, statistics.aic])).toEqual(
+    alone.fits.map(({ family, statistics }) => [family, expect.closeTo(statistics.aic, 8)]),
+  );
+  expect(last[0].estimates).toEqual(alone.fits[0].estimates);
+  expect(noteOf(last[0], 'abridged').message).toContain('only the best family');
+  expect(uncertain(last[1])).toEqual([]);
+}, 60_000);
