@@ -3,6 +3,7 @@ import { randomGamma, randomLcg, randomNormal } from 'd3-random';
 import { CholeskyDecomposition, Matrix, solve } from 'ml-matrix';
 import { clamp } from '../numeric/bounds';
 import { autocorrelationTime } from '../numeric/dependence';
+import { momentsOf } from '../numeric/moments';
 import { dot } from '../numeric/vector';
 
 /** A density with what is known of its shape. The first mode's covariance sets the units. */
@@ -139,12 +140,15 @@ export function drawFrom({ logDensity, modes, budget }: Target, onProgress?: (do
 function diagnose(chains: number[][][]): Pick<Chains, 'effectiveDraws' | 'rHat'> {
   const half = Math.floor(chains[0].length / 2);
   const each = chains[0][0].map((_, j) => {
-    const halves = chains.flatMap((chain) =>
-      [chain.slice(0, half), chain.slice(-half)].map((part) => part.map((point) => point[j])),
-    );
-    const within = mean(halves, (part) => variance(part)) ?? NaN;
-    const between = variance(halves, (part) => mean(part)) ?? NaN;
-    return { time: autocorrelationTime(halves.flat()), rHat: Math.sqrt(1 - 1 / half + between / within) || Infinity };
+    const values = new Float64Array(2 * half * CHAINS);
+    const halves = range(2 * CHAINS).map((k) => {
+      const [chain, part] = [chains[k >> 1], values.subarray(k * half, (k + 1) * half)];
+      for (let i = 0; i < half; i++) part[i] = chain[(k % 2) * (chain.length - half) + i][j];
+      return momentsOf(part);
+    });
+    const within = mean(halves, ({ squares }) => squares / (half - 1)) ?? NaN;
+    const between = variance(halves, (part) => part.mean) ?? NaN;
+    return { time: autocorrelationTime(values), rHat: Math.sqrt(1 - 1 / half + between / within) || Infinity };
   });
   return {
     effectiveDraws: (2 * half * CHAINS) / Math.max(...each.map(({ time }) => time)),
@@ -189,7 +193,7 @@ function mixtureLogDensity(mixture: Component[], z: number[]): number {
 
 /** One component for each k-means cluster, a wide one over them all, and the modes, which must stay within reach. */
 function fitMixture(points: number[][], clusters: number, anchors: Component[], uniform: () => number): Component[] {
-  const whole = momentsOf(points);
+  const whole = scatterOf(points);
   const units = whole.covariance.diag().map((entry) => 1 / (entry || 1));
   let parts = [points];
   let centres = range(clusters).map(() => points[Math.floor(uniform() * points.length)]);
@@ -200,7 +204,7 @@ function fitMixture(points: number[][], clusters: number, anchors: Component[], 
     centres = parts.map(centreOf);
   }
   const fitted = parts.map((members) => {
-    const { centre, covariance } = momentsOf(members);
+    const { centre, covariance } = scatterOf(members);
     // A small cluster borrows from the whole. A cluster is cut off by its neighbours, so it is widened.
     const borrowed = centre.length / (centre.length + new Set(members).size);
     const scale = covariance
@@ -221,7 +225,7 @@ function centreOf(points: number[][]): number[] {
   return points[0].map((_, j) => sum(points, (point) => point[j]) / points.length);
 }
 
-function momentsOf(points: number[][]): { centre: number[]; covariance: Matrix } {
+function scatterOf(points: number[][]): { centre: number[]; covariance: Matrix } {
   const centre = centreOf(points);
   const deviations = centre.map((at, j) => Float64Array.from(points, (point) => point[j] - at));
   return { centre, covariance: new Matrix(deviations.map((a) => deviations.map((b) => dot(a, b) / points.length))) };

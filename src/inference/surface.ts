@@ -5,7 +5,7 @@ import { dot } from '../numeric/vector';
 import type { Range } from '../protocol/declaration';
 import { Estimator } from './estimate';
 import { withCoarseTerm, boundsOf, componentsOf, quantileFor, type Estimation } from './estimation';
-import { quantileOfSorted, ranksAround, sortedAt } from '../numeric/quantile';
+import { quantileOfSorted } from '../numeric/quantile';
 import type { Inference } from './infer';
 import type { Posterior } from './posterior';
 import { minimise } from './optimum';
@@ -90,13 +90,7 @@ export function credibleBand({ draws }: Posterior, heights: Graph['heights'], le
   const stride = Math.ceil(draws.length / DRAWS_FOR_A_BAND);
   const graphs = draws.filter((_, i) => i % stride === 0).map(heights);
   const tails = tailsOf(level);
-  const ranks = tails.flatMap((p) => ranksAround(graphs.length, p));
-  const columns = graphs.at(0)?.map((_, i) =>
-    sortedAt(
-      Float64Array.from(graphs, (graph) => graph[i]),
-      ranks,
-    ),
-  );
+  const columns = graphs.at(0)?.map((_, i) => new Float64Array(graphs.map((graph) => graph[i])).sort());
   const [low, high] = tails.map((p) => columns?.map((column) => quantileOfSorted(column, p)) ?? [NaN]);
   return [...low, ...high].every(Number.isFinite) ? { low, high } : undefined;
 }

@@ -1,5 +1,6 @@
-import { cumsum, mean, range, sum } from 'd3-array';
+import { cumsum, range, sum } from 'd3-array';
 import { clamp } from './bounds';
+import { momentsOf } from './moments';
 import type { Trace } from './trace';
 import { dot } from './vector';
 
@@ -54,8 +55,9 @@ export function dependenceOf(
 
 /** τ = 1 + 2Σρₖ, summed up to the first negative pair (Geyer, 1992). */
 export function autocorrelationTime(values: ArrayLike<number>): number {
-  const centre = mean(values as number[]) ?? 0;
-  const deviations = Float64Array.from(values, (value) => value - centre);
+  const deviations = new Float64Array(values);
+  const { mean: centre } = momentsOf(deviations);
+  for (let i = 0; i < deviations.length; i++) deviations[i] -= centre;
   const covariance = (lag: number): number => dot(deviations.subarray(lag), deviations);
   const variance = covariance(0);
   let time = -1;

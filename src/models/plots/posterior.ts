@@ -5,6 +5,7 @@ import type { Inference } from '../../inference/infer';
 import { valuesOver, type Posterior } from '../../inference/posterior';
 import type { Quantity } from '../../inference/quantity';
 import { surfaceOf } from '../../inference/surface';
+import { bucketSorted } from '../../numeric/sort';
 import { dot } from '../../numeric/vector';
 import { quantileOfSorted } from '../../numeric/quantile';
 import type { Range } from '../../protocol/declaration';
@@ -62,7 +63,7 @@ const CELLS = 256;
 
 /** A Gaussian kernel estimate with Silverman's width. It is reflected at an end where the draws stop short, as on a bound. */
 function smoothed(values: number[]): Distribution {
-  const ascending = Float64Array.from(values).sort();
+  const ascending = bucketSorted(new Float64Array(values));
   const quantile = (p: number): number => quantileOfSorted(ascending, p);
   const width =
     1.2 * Math.min(deviation(values) ?? 0, (quantile(0.75) - quantile(0.25)) / 1.34) * values.length ** -0.2;
@@ -74,10 +75,15 @@ function smoothed(values: number[]): Distribution {
   const counts = range(CELLS).map(
     (i) => bisectRight(ascending, low + (i + 1) * step) - bisectRight(ascending, low + i * step),
   );
-  const kernel = (gap: number): number => (Math.abs(gap) < 4 * width ? Math.exp(-((gap / width) ** 2) / 2) : 0);
-  const reflected = (node: number, i: number): number =>
-    kernel((node - i - 0.5) * step) + kernel((node + i + 0.5) * step) + kernel((2 * CELLS - node - i - 0.5) * step);
-  const heights = range(CELLS + 1).map((node) => counts.reduce((sum, count, i) => sum + count * reflected(node, i), 0));
+  // The kernel at a distance of so many cells and a half.
+  const kernel = new Float64Array(2 * CELLS).map((_, cells) => Math.exp(-((((cells + 0.5) * step) / width) ** 2) / 2));
+  const heights = range(CELLS + 1).map((node) => {
+    let sum = 0;
+    for (let i = 0; i < CELLS; i++)
+      sum +=
+        counts[i] * (kernel[node > i ? node - i - 1 : i - node] + kernel[node + i] + kernel[2 * CELLS - node - i - 1]);
+    return sum;
+  });
   const logDensity = (x: number): number =>
     Math.log(interpolated(heights, (x - low) / step, 0) / (values.length * width * Math.sqrt(2 * Math.PI)));
   return {
@@ -136,7 +142,7 @@ function scatterLikelihood({ estimator: { estimation } }: Inference): ScaledLike
   };
 }
 
-const MOST_DRAWS = 1200;
+const MOST_DRAWS = 800;
 
 /** A kernel estimate whose kernel has the shape of the draws, so that a narrow ridge stays narrow. */
 function jointPlot(xName: string, yName: string, allX: number[], allY: number[]): Plot {

@@ -1,6 +1,7 @@
 import { range } from 'd3-array';
 import { describe, expect, test } from 'vitest';
 import { svgOf } from '../../../src/chart/svg';
+import { estimate as estimateWithWorkers } from '../data/reading';
 import { engine, fitOf, fitted, noteOf, table, uncertain, warningsOf } from '../estimating';
 import { textsIn } from '../svg';
 
@@ -59,7 +60,11 @@ test('among over 1,000 groups, the ranking and the best fit are those of a group
   const values = [2.1, 3.4, 1.2, 5.9, 2.8, 4.4, 3.1, 9.7, 2.5, 3.8].map((x) => x + Math.sqrt(x) / 100);
   const [x, by] = [range(1001).flatMap(() => values), range(1001 * values.length).map((row) => Math.floor(row / 10))];
   const alone = await fitted('distribution', table({ x: values }));
-  const many = await fitted('distribution', { arrays: { x, by } }, {}, { x: 'x', by: 'by' });
+  const many = await estimateWithWorkers({
+    model: 'distribution',
+    data: { arrays: { x, by } },
+    columns: { x: 'x', by: 'by' },
+  });
   const last = many.fits.filter(({ group }) => group === '1000');
   expect(last.map(({ family, statistics }) => [family, statistics.aic])).toEqual(
     alone.fits.map(({ family, statistics }) => [family, expect.closeTo(statistics.aic, 8)]),
