@@ -53,5 +53,5 @@ export function weightHint(n: number, offer?: number): Hint {
 
 /** The sample's sd, or some positive stand-in where it has none. It only places sliders and offers. */
 export function spreadOf({ n, mean, squares }: Moments): number {
-  return Math.sqrt(squares / (n - 1)) || Math.abs(mean) || 1;
+  return Math.sqrt(squares / (n - 1)) || (mean * mean > 0 ? Math.abs(mean) : 1);
 }
