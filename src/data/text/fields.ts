@@ -2,7 +2,8 @@ import type { Batch, Trouble, Wanted } from '../batch';
 import { clean, readCell, withoutInvisibles } from '../cells/cell';
 import { dimensionOf, isKnownUnit } from '../cells/units';
 import type { ListRules, LogRules } from './layout';
-import { cellOfValue, DATE_OR_TIME, STEP, walkValues, type Token, type Value } from './values';
+import { DATE_OR_TIME } from './tokens';
+import { cellOfValue, STEP, walkValues, type Token, type Value } from './values';
 
 /** A value of a list or a log, with the key of the column that it belongs to. */
 export interface Field extends Value {

@@ -4,7 +4,7 @@ import type { Evidence } from '../cells/syntax';
 import { OTHER_LINE } from './fields';
 import { OMISSION } from './non-data';
 import { KEEP_SUMMARY_ROWS, type Troubles } from './refusals';
-import { FACTOR } from './values';
+import { FACTOR } from './tokens';
 
 /** What a reader of the result should know of how a text was read. `name` is that of the first column read. */
 export function notesOnText(

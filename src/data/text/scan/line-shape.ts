@@ -2,13 +2,14 @@ import { DURATION_UNIT, KNOWN_UNIT } from '../../cells/units';
 import { LINE_NAME, type Field } from '../fields';
 import type { LogRules } from '../layout';
 import { ADDRESS, GO_NAME, MONTH, UUID } from '../patterns';
-import { DATE_OR_TIME, GAP, PLURAL, type Token } from '../values';
+import { DATE_OR_TIME, GAP, PLURAL } from '../tokens';
+import type { Token } from '../values';
 import { ANY_DIGIT, Chars, Kind, type Step } from './shape-trie';
 
 /*
  * The shape of a log's line says which of its bytes may change while `fieldsOf` still finds the same fields, under
  * the same keys. Digits may nearly always change. A token may also change its length, and then is a wildcard, where no
- * pattern of `values.ts` can reach across its ends. Whatever is in doubt stays fixed, which costs only speed.
+ * pattern of `tokens.ts` or `values.ts` can reach across its ends. Whatever is in doubt stays fixed, which costs only speed.
  */
 
 /** A step with the place in the line where it starts. */
