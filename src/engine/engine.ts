@@ -24,9 +24,8 @@ import { idOf, once } from './memo';
 import { Pool, WorkerDied } from '../threads/pool';
 import { planRequest, readData, type Planned, type DataRead } from './read';
 import { Reader, type Rows } from '../data/reader';
+import { SAMPLE_ROWS } from '../data/reduce/groups';
 import { checkOptions, checkRequest } from './request';
-
-const MOST_ROWS_ACCOMPANIED = 1e6;
 
 /** Every model's declaration, as plain data. */
 export const DECLARATIONS = JSON.parse(JSON.stringify(MODELS)) as Declaration[];
@@ -96,8 +95,7 @@ export class Engine {
     const rows = sum(new Map(fits.map(({ group, n }) => [group, n])).values());
     const roles = [...(companion?.roles ?? []), BY].map(({ name }) => name);
     const isPlain = data.used.length > 0 && data.used.every(({ role }) => [...roles, 'pair'].includes(role));
-    if (!companion || !isPlain || request.options?.given || !(isRequested ?? rows <= MOST_ROWS_ACCOMPANIED))
-      return undefined;
+    if (!companion || !isPlain || request.options?.given || !(isRequested ?? rows <= SAMPLE_ROWS)) return undefined;
     const columns = Object.fromEntries(
       data.used.flatMap(({ role, name }) => (roles.includes(role) ? [[role, request.columns?.[role] ?? name]] : [])),
     );

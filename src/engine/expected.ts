@@ -2,7 +2,7 @@ import { quantileFor } from '../inference/estimation';
 import { byName, type Settings } from '../inference/settings';
 import { twoSided } from '../numeric/special';
 import { mapRecord } from '../protocol/records';
-import type { Measurement } from '../protocol/request';
+import { measurementText, type Measurement } from '../protocol/request';
 import { refuse, type Estimate, type Refusal } from '../protocol/result';
 import { listed } from '../protocol/words';
 import type { Fits } from './fit';
@@ -16,7 +16,7 @@ export function withExpected(fits: Fits, { expect }: Settings): Fits | Refusal {
   if (stray !== undefined) {
     const kept = [...expected]
       .filter(([name]) => name !== stray)
-      .map(([name, { value, error }]) => [name, error ? `${value} ± ${error}` : value] as const);
+      .map(([name, measurement]) => [name, measurementText(measurement)] as const);
     const fixes = [{ label: `Leave out ${stray}`, options: { expect: Object.fromEntries(kept) } }];
     return refuse(
       'option',

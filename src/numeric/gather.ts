@@ -1,4 +1,4 @@
-// `TypedArray.from` and `filter` go through iterators and boxed numbers, and take ten times as long as these loops.
+// `TypedArray.from` and `filter` go through iterators and boxed numbers, and take many times as long as these loops.
 
 /** The values at some rows, in the order of those. */
 export function gather(values: ArrayLike<number>, rows: ArrayLike<number>): Float64Array {

@@ -7,7 +7,7 @@ const MOST_INSERTED = 24;
 /** Values that are still crowded after so many rounds are left to a comparison sort. */
 const MOST_ROUNDS = 5;
 
-/** An ascending copy, by bucket sort: on a million values it takes a third of the built-in sort's time. No value may be NaN. */
+/** An ascending copy, by bucket sort: on many values it is several times as fast as the built-in sort. No value may be NaN. */
 export function bucketSorted(values: Float64Array): Float64Array {
   if (values.length < MOST_BUCKETS) return values.toSorted();
   const copy = values.slice();

@@ -38,6 +38,11 @@ export interface Measurement {
   error: number;
 }
 
+/** As a request takes it, with every digit. */
+export function measurementText({ value, error }: Measurement): string | number {
+  return error > 0 ? `${value} ± ${error}` : value;
+}
+
 /** A file's bytes. The same `identity` promises the same bytes, so it can key a cache. */
 export interface TextBytes {
   bytes: Uint8Array;

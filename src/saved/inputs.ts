@@ -31,11 +31,6 @@ export function inputFrom(origin: Origin, fit: Fit, name: string): Input | Refus
     : refuse('no-error', `“${name}” has no error in ${origin.label}, so it cannot be a measured input.`);
 }
 
-/** As `given` takes it, with every digit. */
-export function givenText({ value, error }: Measurement): string | number {
-  return error > 0 ? `${value} ± ${error}` : value;
-}
-
 /** The group, the benchmark and the family that tell a fit from the others of its result. */
 export function labelsOf(fit: Fit, { fits }: Fitted): string[] {
   const isRanked = fits.some((other) => other !== fit && other.group === fit.group && other.each === fit.each);

@@ -1,4 +1,4 @@
-import type { Request } from '../protocol/request';
+import { measurementText, type Request } from '../protocol/request';
 import { isRefusal, refuse, type Note, type Refusal, type Result } from '../protocol/result';
 import type { Fault } from '../protocol/saved';
 import { quotedList } from '../protocol/words';
@@ -7,7 +7,7 @@ import { declarationOf } from '../protocol/declaration';
 import { DECLARATIONS } from '../engine/engine';
 import { Correlations, type Estimator } from './correlations';
 import { faultIn, type SavedAnalysis, type SavedFile } from './file';
-import { givenText, originNote, provenanceOf, withNotes, type Input, type Origin } from './inputs';
+import { originNote, provenanceOf, withNotes, type Input, type Origin } from './inputs';
 import { followReference, referencesIn, referredAnalysis } from './references';
 
 /** What came of one saved analysis. */
@@ -62,7 +62,7 @@ export class Run {
     const { given, correlations: stated } = request.options as Record<string, object | undefined>;
     const options = {
       ...request.options,
-      given: { ...given, ...Object.fromEntries([...inputs].map(([key, input]) => [key, givenText(input)])) },
+      given: { ...given, ...Object.fromEntries([...inputs].map(([key, input]) => [key, measurementText(input)])) },
       correlations: Object.keys(correlations).length > 0 ? { ...correlations, ...stated } : stated,
     };
     const origins = [...inputs].map(([key, input]) => originNote(key, provenanceOf(input)));

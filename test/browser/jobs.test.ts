@@ -6,6 +6,7 @@ import { describe, expect, test } from 'vitest';
 import { findLatex } from '../../scripts/editor/find';
 import {
   control,
+  dragAcrossPlot,
   editor,
   exportAs,
   pixelsOf,
@@ -101,11 +102,7 @@ test('dragging across the plot narrows a fit to that range, until it is reset', 
   await editor.run('Stima: Open Sample…');
   await editor.pick('Decay');
   await shown().toContain('40 rows');
-  const { x, y, width, height } = await editor.panel.locator('canvas').first().boundingBox();
-  await editor.page.mouse.move(x + 0.3 * width, y + height / 2);
-  await editor.page.mouse.down();
-  await editor.page.mouse.move(x + 0.7 * width, y + height / 2, { steps: 5 });
-  await editor.page.mouse.up();
+  await dragAcrossPlot(0.3, 0.7);
   await shown().toMatch(/The range keeps \d\d of the 40 rows/);
   expect(await control('Range of x').inputValue()).toMatch(/^\d+\.\.\d+$/);
   await press('Reset the range');

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { control, editor, press, shown, type, useEditor } from './using';
+import { control, dragAcrossPlot, editor, press, shown, type, useEditor } from './using';
 
 // Whole jobs on the samples' data, with nothing set up beforehand. Expected figures are NumPy's and SciPy's.
 
@@ -96,11 +96,7 @@ test('a window is dragged on the histogram', async () => {
   await shown().toContain('400 values');
   await control('Family').selectOption('exponential');
   await shown().toContain('Rate 0.469');
-  const { x, y, width, height } = await editor.panel.locator('canvas').first().boundingBox();
-  await editor.page.mouse.move(x + 0.25 * width, y + height / 2);
-  await editor.page.mouse.down();
-  await editor.page.mouse.move(x + 0.8 * width, y + height / 2, { steps: 5 });
-  await editor.page.mouse.up();
+  await dragAcrossPlot(0.25, 0.8);
   await shown().toMatch(/The range leaves out \d+ of the 400 values/);
   await type('Window', '0.5..6');
   await shown().toMatch(/Rate 0\.495 ± .*seen only from 0\.5 up to 6/);

@@ -76,3 +76,12 @@ export async function rename(name, newName) {
   await editor.page.keyboard.press('Enter');
   await explorerRow(newName).waitFor();
 }
+
+/** Drags across the first plot, between two shares of its width. */
+export async function dragAcrossPlot(from, to) {
+  const { x, y, width, height } = await editor.panel.locator('canvas').first().boundingBox();
+  await editor.page.mouse.move(x + from * width, y + height / 2);
+  await editor.page.mouse.down();
+  await editor.page.mouse.move(x + to * width, y + height / 2, { steps: 5 });
+  await editor.page.mouse.up();
+}

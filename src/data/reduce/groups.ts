@@ -10,7 +10,7 @@ import { KeptRows } from './kept-rows';
 import { groupKey, type Chunk } from './reducer';
 
 /** A sample holds every row up to this many. */
-const SAMPLE_ROWS = 1_000_000;
+export const SAMPLE_ROWS = 1_000_000;
 /** And fewer where there are many columns. */
 const SAMPLE_VALUES = 16_000_000;
 const GROUPS_PER_PAUSE = 256;

@@ -1,8 +1,9 @@
+import { measurementText } from '../../protocol/request';
 import { isRefusal, type Note } from '../../protocol/result';
 import type { Session } from '../../protocol/session';
 import { rounded } from '../../report/round';
 import { Correlations, type Estimator } from '../../saved/correlations';
-import { givenText, inputFrom, labelsOf, type Input } from '../../saved/inputs';
+import { inputFrom, labelsOf, type Input } from '../../saved/inputs';
 import { freeName } from './names';
 import { givenOf, keptText, originsFor } from './options';
 
@@ -69,5 +70,5 @@ function inOriginOf({ origin }: Input, other: Input): Input {
       group === other.fit.group && family === other.fit.family && Object.hasOwn(estimates, other.name),
   );
   const again = fit && inputFrom(origin, fit, other.name);
-  return again && !isRefusal(again) && givenText(again) === givenText(other) ? again : other;
+  return again && !isRefusal(again) && measurementText(again) === measurementText(other) ? again : other;
 }
